@@ -1,0 +1,17 @@
+//! A terminal visualizer and timing profiler for fixed-timestep game loops.
+//!
+//! [`timestep`] is the accumulator on its own, usable in any Rust game. Everything else serves the `tickscope`
+//! command, which [`cli`] runs.
+
+#![expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_possible_wrap,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss,
+    reason = "times, counts and screen positions convert all the time, and their ranges are limited on input"
+)]
+
+pub mod timestep;
+
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,122 @@
+//! Rates as exact ratios.
+
+use std::{fmt, str::FromStr};
+
+use super::ParseError;
+
+/// A span of time in nanoseconds. Signed, since leftover and dropped time can be negative.
+pub type Nanos = i64;
+
+/// One millisecond.
+pub const MILLISECOND: Nanos = 1_000_000;
+/// One second.
+pub const SECOND: Nanos = 1_000_000_000;
+
+/// Nanoseconds times [`Rate::cycles`]. Both a nanosecond and a step are a whole number of these.
+pub(super) type Units = i128;
+
+/// A frequency between 1 and 10,000 Hz, held as a ratio so that 60 and 59.94 are both exact.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rate {
+    cycles: i64,
+    nanos: Nanos,
+}
+
+impl Rate {
+    /// 60 Hz, the tick rate when nothing says otherwise.
+    pub const DEFAULT: Self = Self::hz(60);
+
+    /// A whole number of hertz, confined to the valid range.
+    #[must_use]
+    pub const fn hz(hz: u16) -> Self {
+        let hz = match hz {
+            0 => 1,
+            1..=10_000 => hz,
+            _ => 10_000,
+        };
+        Self::ratio(hz as i64, SECOND)
+    }
+
+    pub(super) const fn ratio(cycles: i64, nanos: Nanos) -> Self {
+        let (mut divisor, mut rest) = (cycles, nanos);
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        Self { cycles: cycles / divisor, nanos: nanos / divisor }
+    }
+
+    /// The numerator: this many cycles take exactly [`Self::nanos`].
+    #[must_use]
+    pub fn cycles(self) -> i64 {
+        self.cycles
+    }
+
+    /// The denominator: the time that [`Self::cycles`] cycles take.
+    #[must_use]
+    pub fn nanos(self) -> Nanos {
+        self.nanos
+    }
+
+    /// The rate in hertz.
+    #[must_use]
+    pub fn as_hz(self) -> f64 {
+        self.cycles as f64 * 1e9 / self.nanos as f64
+    }
+
+    /// The time of `count` cycles, rounded up so that an accumulator at this rate finds all of them due.
+    #[must_use]
+    pub fn time_of(self, count: u64) -> Nanos {
+        self.to_nanos(Units::from(count) * self.step() + Units::from(self.cycles - 1))
+    }
+
+    /// One cycle, rounded up.
+    #[must_use]
+    pub fn period(self) -> Nanos {
+        self.time_of(1)
+    }
+
+    pub(super) fn step(self) -> Units {
+        self.nanos.into()
+    }
+
+    pub(super) fn to_units(self, nanos: Nanos) -> Units {
+        Units::from(nanos) * Units::from(self.cycles)
+    }
+
+    pub(super) fn to_nanos(self, units: Units) -> Nanos {
+        floor_div(units, self.cycles)
+    }
+
+    pub(super) fn units_per_second(self) -> f64 {
+        self.cycles as f64 * 1e9
+    }
+}
+
+/// Floor division, saturating. Only absurd spans pay for a 128-bit divide.
+#[inline]
+pub(super) fn floor_div(units: Units, divisor: i64) -> i64 {
+    match i64::try_from(units) {
+        Ok(small) => small.div_euclid(divisor),
+        Err(_) => units.div_euclid(divisor.into()).clamp(i64::MIN.into(), i64::MAX.into()) as i64,
+    }
+}
+
+impl FromStr for Rate {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let hz = text.trim().to_ascii_lowercase().trim_end_matches("hz").parse::<f64>().unwrap_or(f64::NAN);
+        let millihertz = (hz * 1e3).round();
+        if (1.0..=10_000.0).contains(&hz) && (hz * 1e3 - millihertz).abs() < 1e-6 {
+            Ok(Self::ratio(millihertz as i64, 1000 * SECOND))
+        } else {
+            Err(ParseError::Rate(text.to_owned()))
+        }
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        ((self.as_hz() * 1e3).round() / 1e3).fmt(f)
+    }
+}

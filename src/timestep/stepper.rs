@@ -1,0 +1,328 @@
+//! Runs a policy, a frame at a time.
+
+use std::time::Duration;
+
+use super::{
+    Count, Nanos, Overload, Policy, Presentation, Rate,
+    filter::{Delta, Running},
+    hysteresis::Hysteresis,
+    rate::{Units, floor_div},
+};
+
+/// The stage that gave up or deferred time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "each variant is the stage of that name")]
+pub enum TriggerKind {
+    MaxDt,
+    Outlier,
+    Clamp,
+    Drop,
+    Carry,
+    Reset,
+    Resync,
+    Budget,
+}
+
+impl TriggerKind {
+    /// The stage's name.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MaxDt => "max-dt",
+            Self::Outlier => "outlier",
+            Self::Clamp => "clamp",
+            Self::Drop => "drop",
+            Self::Carry => "carry",
+            Self::Reset => "reset",
+            Self::Resync => "resync",
+            Self::Budget => "budget",
+        }
+    }
+}
+
+/// A frame in which the policy gave up or deferred time. Smoothing is none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Trigger {
+    /// The first stage that fired.
+    pub kind: TriggerKind,
+    /// The time given up or deferred by all stages.
+    pub amount: Nanos,
+}
+
+/// What one frame asks of the game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Advance {
+    /// Ticks to run now.
+    pub ticks: u64,
+    /// Whether a limit was hit.
+    pub trigger: Option<Trigger>,
+}
+
+/// Where the time went. `wall` always equals the sum of the rest.
+///
+/// The unit is a nanosecond divided by [`Rate::cycles`], in which a step is exact.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ledger {
+    /// All the time passed in.
+    pub wall: i128,
+    /// Time turned into ticks.
+    pub simulated: i128,
+    /// The leftover, plus what the stages have yet to release.
+    pub pending: i128,
+    /// Time given up; negative where a filter invented some.
+    pub dropped: i128,
+}
+
+/// The accumulator of one policy.
+#[derive(Debug, Clone)]
+pub struct Stepper {
+    rate: Rate,
+    filters: Vec<Running>,
+    count: Count,
+    hysteresis: Option<Box<Hysteresis>>,
+    overload: Overload,
+    presentation: Presentation,
+    /// The most time that the accumulator may hold, and the most ticks that a frame may run.
+    max_banked: Units,
+    max_ticks: i64,
+    must_sync: bool,
+    tick_seconds: f64,
+    accumulator: Units,
+    held: Units,
+    wall: Units,
+    simulated: Units,
+    dropped: Units,
+}
+
+impl Stepper {
+    /// A stepper with an empty accumulator.
+    #[must_use]
+    pub fn new(policy: &Policy) -> Self {
+        let (rule, rate) = (&policy.rule, policy.exact_rate());
+        let filters: Vec<_> = rule.filters.iter().map(|&filter| Running::new(filter, rate)).collect();
+        let invented: Units = filters.iter().map(Running::invented).sum();
+        Self {
+            rate,
+            filters,
+            count: rule.count,
+            hysteresis: match rule.count {
+                Count::Hysteresis(slack) => Some(Box::new(Hysteresis::new(slack, rate))),
+                _ => None,
+            },
+            overload: rule.overload,
+            presentation: if rule.count.is_fixed() { policy.presentation } else { Presentation::Raw },
+            max_banked: match rule.overload {
+                Overload::Clamp(steps) | Overload::Reset(steps) => rate.step() * Units::from(steps),
+                Overload::ClampTime(limit) | Overload::Resync(limit) => rate.to_units(limit),
+                _ => Units::MAX,
+            },
+            max_ticks: match rule.overload {
+                Overload::Clamp(steps) | Overload::Drop(steps) | Overload::Carry(steps) => steps.into(),
+                _ => i64::MAX,
+            },
+            must_sync: rule.sync_start,
+            tick_seconds: 1.0 / rate.as_hz(),
+            accumulator: 0,
+            held: invented,
+            wall: 0,
+            simulated: 0,
+            dropped: -invented,
+        }
+    }
+
+    /// Says how long a tick takes to run, which only a `budget` stage needs to know.
+    pub fn set_tick_cost(&mut self, cost: Nanos) {
+        if let Overload::Budget(budget) = self.overload {
+            self.max_ticks = if cost > 0 { budget / cost + 1 } else { i64::MAX };
+        }
+    }
+
+    /// Banks `elapsed` and returns the ticks now due, in constant time however long the frame.
+    ///
+    /// No time vanishes: what goes in is simulated, pending or dropped.
+    #[inline]
+    pub fn advance(&mut self, elapsed: Duration) -> Advance {
+        self.advance_nanos(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX))
+    }
+
+    #[inline]
+    pub(crate) fn advance_nanos(&mut self, elapsed: Nanos) -> Advance {
+        let mut delta = Delta { passed: self.rate.to_units(elapsed), ..Delta::default() };
+        self.wall += delta.passed;
+        for filter in &mut self.filters {
+            filter.apply(&mut delta);
+        }
+        let ticks = if self.count.is_fixed() { self.run_fixed(&mut delta) } else { self.run_unfixed(delta.passed) };
+        self.held += delta.held;
+        self.dropped += delta.dropped;
+        let trigger = delta.trigger.map(|(kind, amount)| Trigger { kind, amount: self.rate.to_nanos(amount) });
+        Advance { ticks: ticks as u64, trigger }
+    }
+
+    #[inline]
+    fn run_fixed(&mut self, delta: &mut Delta) -> i64 {
+        let banked = self.accumulator + delta.passed;
+        if banked > self.max_banked || self.must_sync {
+            if matches!(self.overload, Overload::Reset(_) | Overload::Resync(_)) {
+                return self.start_afresh(delta);
+            }
+            let excess = (banked - self.max_banked).max(0);
+            delta.fire(TriggerKind::Clamp, excess);
+            delta.passed -= excess;
+            delta.dropped += excess;
+        }
+
+        let due = self.bank(delta);
+        let ticks = due.min(self.max_ticks);
+        let ran = Units::from(ticks) * self.rate.step();
+        self.simulated += ran;
+        self.accumulator -= ran;
+        if due > ticks {
+            self.refuse(Units::from(due - ticks) * self.rate.step(), delta);
+        }
+        ticks
+    }
+
+    /// Adds the delta to the accumulator and counts the ticks that are due.
+    #[inline]
+    fn bank(&mut self, delta: &mut Delta) -> i64 {
+        let (step, before) = (self.rate.nanos(), self.accumulator);
+        self.accumulator += delta.passed;
+        let Some(hysteresis) = &mut self.hysteresis else {
+            let rounding = if self.count == Count::Nearest { step / 2 } else { 0 };
+            let due = floor_div(self.accumulator + Units::from(rounding), step).max(0);
+            return if self.count == Count::Eager && 2 * self.accumulator > step.into() { due.max(1) } else { due };
+        };
+
+        let scale = self.rate.units_per_second();
+        let units = |seconds: f64| Units::from((seconds * scale) as i64);
+        // The stage knows only its own fraction of a step; anything more is debt that `carry` kept.
+        let (debt, deficit) = (before - units(hysteresis.accumulator), units(hysteresis.deficit));
+        let due = hysteresis.drain(to_f64(delta.passed) / scale) + floor_div(debt, step);
+        let settled = Units::from(due) * Units::from(step) + units(hysteresis.accumulator);
+        let held = units(hysteresis.deficit) - deficit;
+        delta.held += held;
+        delta.dropped += self.accumulator - settled - held;
+        self.accumulator = settled;
+        due
+    }
+
+    #[cold]
+    fn refuse(&mut self, surplus: Units, delta: &mut Delta) {
+        let kind = match self.overload {
+            Overload::Carry(_) => return delta.fire(TriggerKind::Carry, surplus),
+            Overload::Budget(_) => TriggerKind::Budget,
+            Overload::Clamp(_) => TriggerKind::Clamp,
+            _ => TriggerKind::Drop,
+        };
+        delta.fire(kind, surplus);
+        delta.dropped += surplus;
+        self.accumulator -= surplus;
+    }
+
+    #[cold]
+    fn start_afresh(&mut self, delta: &mut Delta) -> i64 {
+        let banked = std::mem::take(&mut self.accumulator) + delta.passed;
+        let resyncs = matches!(self.overload, Overload::Resync(_));
+        let ticks = i64::from(resyncs && 2 * banked > self.rate.step());
+        let ran = Units::from(ticks) * self.rate.step();
+        self.simulated += ran;
+        delta.dropped += banked - ran;
+        if let Some(hysteresis) = &mut self.hysteresis {
+            hysteresis.accumulator = 0.0;
+        }
+        self.must_sync = false;
+        if banked > self.max_banked.max(ran) {
+            delta.fire(if resyncs { TriggerKind::Resync } else { TriggerKind::Reset }, banked - ran);
+        }
+        ticks
+    }
+
+    fn run_unfixed(&mut self, delta: Units) -> i64 {
+        let substeps = || floor_div(delta + self.rate.step() - 1, self.rate.nanos());
+        let ticks = if self.count == Count::Variable { 1 } else { substeps() };
+        self.simulated += delta;
+        self.tick_seconds = to_f64(delta) / self.rate.units_per_second() / ticks.max(1) as f64;
+        ticks
+    }
+
+    /// The length of each tick of the latest frame.
+    #[must_use]
+    pub fn tick_seconds(&self) -> f64 {
+        self.tick_seconds
+    }
+
+    /// The accumulator after stepping. Some policies leave it negative or above a step.
+    #[must_use]
+    #[inline]
+    pub fn leftover(&self) -> Nanos {
+        self.rate.to_nanos(self.accumulator)
+    }
+
+    /// The leftover in steps, not limited to 0..1.
+    #[must_use]
+    pub fn alpha(&self) -> f64 {
+        to_f64(self.accumulator) / self.rate.nanos() as f64
+    }
+
+    /// Where to draw: 0 is the previous state, 1 the current one, and extrapolation reaches up to 2.
+    #[must_use]
+    pub fn blend(&self) -> f64 {
+        1.0 + to_f64(self.drawn_ahead()) / self.rate.nanos() as f64
+    }
+
+    /// How far the drawn moment trails the game's own clock, which is wall time less dropped time.
+    #[must_use]
+    #[inline]
+    pub fn state_age(&self) -> Nanos {
+        self.rate.to_nanos(self.accumulator + self.held - self.drawn_ahead())
+    }
+
+    /// How far the drawn moment trails the wall clock.
+    #[must_use]
+    #[inline]
+    pub fn lag(&self) -> Nanos {
+        self.rate.to_nanos(self.wall - self.simulated - self.drawn_ahead())
+    }
+
+    /// All the time turned into ticks so far.
+    #[must_use]
+    pub fn simulated(&self) -> Nanos {
+        self.rate.to_nanos(self.simulated)
+    }
+
+    /// All the time given up so far.
+    #[must_use]
+    pub fn dropped(&self) -> Nanos {
+        // Toward zero, so that a float stage's residue of under a nanosecond reads as nothing.
+        self.rate.to_nanos(self.dropped.abs()) * self.dropped.signum() as Nanos
+    }
+
+    /// The exact account of all time so far.
+    #[must_use]
+    pub fn ledger(&self) -> Ledger {
+        let pending = self.accumulator + self.held;
+        Ledger { wall: self.wall, simulated: self.simulated, pending, dropped: self.dropped }
+    }
+
+    /// The drawn moment, measured from the current state.
+    #[inline]
+    fn drawn_ahead(&self) -> Units {
+        let fraction = self.accumulator.max(0).min(self.rate.step());
+        match self.presentation {
+            Presentation::Raw => 0,
+            Presentation::Interpolate => fraction - self.rate.step(),
+            Presentation::Extrapolate => fraction,
+        }
+    }
+}
+
+// The 128-bit conversion is a library call.
+#[inline]
+fn to_f64(units: Units) -> f64 {
+    #[cold]
+    fn wide(units: Units) -> f64 {
+        units as f64
+    }
+    i64::try_from(units).map_or_else(|_| wide(units), |small| small as f64)
+}
