@@ -12,6 +12,7 @@
 )]
 
 pub mod timestep;
+mod trace;
 
 #[cfg(test)]
 mod testing;

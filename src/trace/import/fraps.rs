@@ -1,0 +1,42 @@
+//! Fraps' `frametimes.csv`: a frame number and a running clock.
+
+use super::{
+    Options, Unit,
+    cell::number,
+    generic::rises,
+    head::{Head, Line},
+    table::{Batch, Format, Layout, Reading, Row, Timing},
+};
+use crate::trace::{Error, Source, Trace};
+
+struct Clock(usize);
+
+/// Ten years in milliseconds.
+const LATEST: f64 = 3.2e11;
+
+pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
+    let columns = |line: &Line| line.column("frame").and(line.column("timems"));
+    let found = head.header(|line| columns(line).is_some()).filter(|_| options.column.is_none());
+    Ok(found.and_then(|(index, header)| {
+        let clock = columns(header)?;
+        // Other tools put frame times under the same two names.
+        let times: Vec<f64> = head.lines[index + 1..].iter().filter_map(|row| row.number_in(clock)).collect();
+        let source = Source::table("Fraps", &format!("difference of {}", header.cells[clock]), Unit::Ms, "the header");
+        (times.first() == Some(&0.0) || rises(&times)).then(|| Layout {
+            format: Box::new(Clock(clock)),
+            trace: Trace { source, ..Trace::default() },
+            timing: Timing::Clock,
+            first_row: index + 1,
+        })
+    }))
+}
+
+impl Format for Clock {
+    fn read(&self, row: &Row, _: &mut Batch) -> Result<Option<Reading>, String> {
+        let cell = row.cell(self.0);
+        match number(cell).filter(|millis| (0.0..LATEST).contains(millis)) {
+            Some(millis) => Ok(Some(Reading::new(Unit::Ms.to_nanos(millis)))),
+            None => Err(Unit::Ms.complain(cell, "clock", "is not a time since the start")),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Frames and where they come from: the trace format, other tools' captures, and generators.
+
+pub mod bundled;
+mod error;
+mod event;
+pub mod format;
+mod frame;
+mod grid;
+pub mod import;
+mod reply_pattern;
+mod script;
+pub mod synth;
+
+pub use error::Error;
+pub use event::{Event, Input, SceneKind, Setup};
+pub use frame::{Frame, Measured, Phases, Reply};
+pub use reply_pattern::{ReplyPattern, Route};
+pub use script::{Overrides, Script, Segment};
+
+use crate::timestep::{Nanos, Rate, SECOND};
+
+/// The most frames in a trace: four days at 144 fps.
+pub const MAX_FRAMES: usize = 50_000_000;
+/// The longest frame. A night at a breakpoint fits.
+pub const MAX_FRAME_TIME: Nanos = 24 * 3600 * SECOND;
+/// The most policies that run side by side in the dashboard.
+pub const MAX_LANES: usize = 8;
+
+/// A run of frames, with all that is known about them.
+#[derive(Debug, Clone, Default)]
+pub struct Trace {
+    pub source: Source,
+    pub frames: Vec<Frame>,
+    /// The number, in the file, of `frames[0]`.
+    pub first_frame: usize,
+    /// The display time of the frame before the first, where a capture has it.
+    pub lead_in: Option<Nanos>,
+    /// Recorded inputs and settings, each with the index of the frame that it precedes.
+    pub events: Vec<(usize, Event)>,
+    pub basis: Basis,
+    pub route: Route,
+    /// One for each frame if a terminal drew them, else empty.
+    pub replies: Vec<Reply>,
+    /// One for each frame if the game timed its own work, else empty.
+    pub phases: Vec<Phases>,
+    /// What the user should know about how the file was read.
+    pub notices: Vec<String>,
+}
+
+/// What was read, in words for the user.
+#[derive(Debug, Clone, Default, serde::Serialize)]
+pub struct Source {
+    pub name: String,
+    pub format: &'static str,
+    pub stream: Option<String>,
+    pub other_streams: Vec<String>,
+    pub column: Option<String>,
+    pub unit: Option<&'static str>,
+    /// What gave the unit away.
+    pub unit_from: Option<&'static str>,
+}
+
+/// What a trace's display times and output delays mean.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Basis {
+    pub display: DisplayBasis,
+    pub output: OutputBasis,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum DisplayBasis {
+    #[default]
+    FrameStart,
+    Capture,
+    FittedGrid(Rate),
+    Generator(Rate),
+}
+
+impl DisplayBasis {
+    pub fn refresh(self) -> Option<Rate> {
+        match self {
+            Self::FittedGrid(rate) | Self::Generator(rate) => Some(rate),
+            Self::FrameStart | Self::Capture => None,
+        }
+    }
+
+    pub fn describe(self) -> String {
+        match self {
+            Self::FrameStart => "frame start".into(),
+            Self::Capture => "the capture".into(),
+            Self::FittedGrid(rate) => format!("a {rate} Hz vsync grid fitted to the frames"),
+            Self::Generator(rate) => format!("the generator's {rate} Hz grid"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OutputBasis {
+    #[default]
+    Unmeasured,
+    Display,
+    Acknowledgement,
+    WriteTime,
+}
+
+impl OutputBasis {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Unmeasured => "not measured",
+            Self::Display => "until displayed",
+            Self::Acknowledgement => "until the terminal's acknowledgement",
+            Self::WriteTime => "write time (the terminal never answered)",
+        }
+    }
+}
+
+impl Trace {
+    pub fn duration(&self) -> Nanos {
+        self.frames.iter().map(|frame| frame.dt).sum()
+    }
+
+    /// Keeps the frames that lie wholly between two times, under the settings in force by then.
+    pub fn cut(&mut self, from: Nanos, until: Nanos) -> Result<(), Error> {
+        fn keep<T>(items: &mut Vec<T>, start: usize, end: usize) {
+            items.truncate(end);
+            items.drain(..start.min(items.len()));
+        }
+
+        let (mut start, mut end, mut clock) = (0, 0, 0);
+        for frame in &self.frames {
+            start += usize::from(clock < from);
+            clock += frame.dt;
+            end += usize::from(clock <= until);
+        }
+        if start >= end {
+            let length = clock as f64 / 1e9;
+            return Err(Error::new(format!("no frame lies between --from and --until; it lasts {length:.3} s")));
+        }
+        keep(&mut self.frames, start, end);
+        keep(&mut self.replies, start, end);
+        keep(&mut self.phases, start, end);
+        self.events.retain(|(at, event)| *at < end && (*at >= start || !matches!(event, Event::Input(_))));
+        for (at, _) in &mut self.events {
+            *at = at.saturating_sub(start);
+        }
+        self.first_frame += start;
+        self.lead_in = self.lead_in.filter(|_| start == 0);
+        Ok(())
+    }
+
+    /// Adds the next piece of a trace that is still being written.
+    pub fn append(&mut self, piece: Self) {
+        let offset = self.frames.len();
+        self.events.extend(piece.events.into_iter().map(|(at, event)| (at + offset, event)));
+        self.frames.extend(piece.frames);
+        self.replies.extend(piece.replies);
+        self.phases.extend(piece.phases);
+        self.basis = piece.basis;
+    }
+}
