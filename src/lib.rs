@@ -11,6 +11,9 @@
     reason = "times, counts and screen positions convert all the time, and their ranges are limited on input"
 )]
 
+mod analysis;
+mod report;
+mod scene;
 pub mod timestep;
 mod trace;
 

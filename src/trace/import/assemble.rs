@@ -16,6 +16,8 @@ use crate::{
 pub const MAX_TOTAL_TIME: Nanos = 3650 * 24 * 3600 * SECOND;
 /// Input that goes on this long without a frame is not a trace.
 const MAX_FRAMELESS_BYTES: usize = 16 << 20;
+/// How much of a growing capture to see before choosing its stream and believing its display times.
+const FRAMES_TO_SETTLE: usize = 30;
 const COMPOSITOR: &str = "dwm.exe";
 
 /// The frames of one process and swap chain, or of one run.
@@ -155,10 +157,14 @@ impl Assembler {
         })
     }
 
-    /// The frames read since the last piece, but for the latest, which the next row may still amend.
+    /// The frames read since the last piece, if there are any.
     pub fn piece(&mut self) -> Result<Option<Trace>, Error> {
-        let stream = self.chosen.or_else(|| self.choose().ok());
-        if stream.is_some_and(|stream| self.streams[stream].frames.len() > 1) { self.drain(1).map(Some) } else { Ok(None) }
+        let Some(stream) = self.chosen.or_else(|| self.choose().ok()) else { return Ok(None) };
+        // With display times, the next row may still amend the latest frame.
+        let has_display = self.trace.basis.display != DisplayBasis::FrameStart || self.options.display_hz.is_some();
+        let hold_back = usize::from(has_display || self.timing == Timing::Starting);
+        let needed = if has_display && self.chosen.is_none() { FRAMES_TO_SETTLE } else { hold_back + 1 };
+        (self.streams[stream].frames.len() >= needed).then(|| self.drain(hold_back)).transpose()
     }
 
     pub fn finish(mut self) -> Result<Trace, Error> {

@@ -46,9 +46,9 @@ impl<R: Read> Chunks<R> {
         self.next(|_| false)
     }
 
-    /// Returns as soon as it has this many lines, for input that trickles in.
-    pub fn next_lines(&mut self, lines: usize) -> Result<Option<Chunk>, Error> {
-        self.next(|text| memchr_iter(b'\n', &text[..end_of_rows(text)]).nth(lines - 1).is_some())
+    /// Returns as soon as it has enough whole rows, for input that trickles in.
+    pub fn next_when(&mut self, is_enough: fn(&[u8]) -> bool) -> Result<Option<Chunk>, Error> {
+        self.next(|text| is_enough(&text[..end_of_rows(text)]))
     }
 
     fn next(&mut self, is_enough: impl Fn(&[u8]) -> bool) -> Result<Option<Chunk>, Error> {

@@ -98,6 +98,13 @@ impl Head {
     }
 }
 
+/// Whether the start of a growing file has got past any title and header, far enough to tell its unit.
+pub fn shows_data(text: &[u8]) -> bool {
+    let is_data = |line: &&[u8]| !table::is_comment(line) && line.iter().any(u8::is_ascii_digit);
+    let lines = text.rsplit(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+    lines.take_while(is_data).nth(4).is_some()
+}
+
 /// Stands for the delimiter of a file with one column.
 const NO_DELIMITER: u8 = 0x1f;
 

@@ -32,8 +32,6 @@ use crate::timestep::Rate;
 
 /// Enough chunks to keep the cores busy while the next ones are read.
 const CHUNKS_AT_ONCE: usize = 8;
-/// How many lines of a growing file to see before settling on its format, stream and unit.
-const LINES_TO_RECOGNISE: usize = 48;
 
 /// What the user said about the file.
 #[derive(Debug, Clone, Default)]
@@ -75,14 +73,14 @@ pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> 
 /// Reads input that is still being written, and hands over each piece as it arrives until `deliver` says no.
 pub fn follow(input: impl Read, options: &Options, mut deliver: impl FnMut(Trace) -> bool) -> Result<(), Error> {
     let mut chunks = Chunks::new(input);
-    let first = chunks.next_lines(LINES_TO_RECOGNISE)?.unwrap_or_default();
+    let first = chunks.next_when(head::shows_data)?.unwrap_or_default();
     if capframex::is_json(&first.text) {
         deliver(capframex::read(first.text.as_slice().chain(chunks.into_rest()), options)?);
         return Ok(());
     }
     let (table, mut assembler) = open(first, options)?;
     while assembler.piece()?.is_none_or(&mut deliver) {
-        let Some(chunk) = chunks.next_lines(1)? else {
+        let Some(chunk) = chunks.next_when(|rows| !rows.is_empty())? else {
             deliver(assembler.finish()?);
             break;
         };

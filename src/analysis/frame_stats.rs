@@ -1,0 +1,52 @@
+//! Statistics of the frames themselves, whatever the policy.
+
+use serde::Serialize;
+
+use super::{Dist, Distribution, millis};
+use crate::{timestep::Nanos, trace::Frame};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct FrameStats {
+    pub count: usize,
+    pub total_ms: f64,
+    pub interval_ms: Option<Dist>,
+    pub average_fps: Option<f64>,
+    pub low_1_percent_fps: Option<f64>,
+    pub low_0_1_percent_fps: Option<f64>,
+    pub stutters: usize,
+}
+
+impl FrameStats {
+    pub const LOW_DEFINITION: &str = "from the mean time of that share of the slowest frames";
+    pub const STUTTER_DEFINITION: &str = "frames over 2.5 times the average";
+
+    pub fn new(frames: &[Frame]) -> Self {
+        let intervals: Distribution = frames.iter().map(|frame| frame.dt).collect();
+        let mean = intervals.mean().unwrap_or(0.0);
+        let fps = |frame_time: f64| (frame_time > 0.0).then(|| 1e9 / frame_time);
+        let rising: Vec<(Nanos, u64)> = intervals.values().collect();
+        let low = |one_in: u64| fps(mean_of_last(&rising, (intervals.count() / one_in).max(1)));
+        let stutter = (2.5 * mean) as Nanos;
+        let (total, stutters) =
+            frames.iter().fold((0, 0), |(total, stutters), frame| (total + frame.dt, stutters + usize::from(frame.dt > stutter)));
+        Self {
+            count: frames.len(),
+            total_ms: millis(total),
+            interval_ms: intervals.brief(),
+            average_fps: fps(mean),
+            low_1_percent_fps: low(100),
+            low_0_1_percent_fps: low(1000),
+            stutters,
+        }
+    }
+}
+
+fn mean_of_last(values: &[(Nanos, u64)], wanted: u64) -> f64 {
+    let mut left = wanted;
+    let taken = values.iter().rev().map(|&(value, count)| {
+        let count = count.min(left);
+        left -= count;
+        value as f64 * count as f64
+    });
+    taken.sum::<f64>() / wanted as f64
+}

@@ -1,0 +1,28 @@
+//! Runs policies over frames and measures what they do. Nothing here steps a physics world.
+
+pub mod comparison;
+mod distribution;
+pub mod findings;
+mod frame_stats;
+pub mod gate;
+pub mod histograms;
+mod lane;
+mod summary;
+mod tally;
+pub mod tune;
+pub mod words;
+
+pub use distribution::{Dist, Distribution};
+pub use frame_stats::FrameStats;
+pub use lane::{Lane, Step, Totals, play};
+pub use summary::{Analysis, LaneSummary, TerminalStats};
+pub use tally::Tally;
+
+use crate::timestep::Nanos;
+
+pub fn millis(nanos: Nanos) -> f64 {
+    nanos as f64 / 1e6
+}
+
+#[cfg(test)]
+mod tests;

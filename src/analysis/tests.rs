@@ -1,0 +1,163 @@
+use proptest::prelude::*;
+
+use super::{
+    findings::Cause::{self, BoundaryJitter, Hitch, RateMismatch, SlowMotion, Spiral, UnevenDisplay},
+    gate::Gate,
+    histograms::{Bins, tick_bins},
+    tune::{Goal, TuneError, Tuning},
+    *,
+};
+use crate::{
+    testing::seeded,
+    timestep::{MILLISECOND, Presentation, Rate},
+    trace::{Frame, Overrides, Script, Trace, synth},
+};
+
+fn script(trace: &Trace, policy: &str, cost_ms: i64) -> Script {
+    let policies = vec![policy.parse().unwrap()];
+    Script::new(trace, &Overrides { policies, tick_cost: Some(cost_ms * MILLISECOND), ..Overrides::default() })
+}
+
+fn analyse(recipe: &str, policy: &str, cost_ms: i64) -> Analysis {
+    let trace = synth::generate(recipe).unwrap();
+    Analysis::new(&trace, &script(&trace, policy, cost_ms))
+}
+
+fn causes(analysis: &Analysis) -> Vec<Cause> {
+    analysis.findings.iter().map(|finding| finding.cause).collect()
+}
+
+fn tuned(recipe: &str, policy: &str, cost_ms: i64, goal: &Goal) -> Result<Tuning, TuneError> {
+    let trace = synth::generate(recipe).unwrap();
+    tune::tune(&trace, &script(&trace, policy, cost_ms), goal, |_| {})
+}
+
+const ANY: Goal = Goal { max_delay: None, tick_rates: Vec::new() };
+
+#[test]
+fn with_19_ms_ticks_unbounded_spirals_and_a_clamp_settles_at_10_fps() {
+    let clamped = &analyse("60hz,for=120s", "clamp:5", 19).lanes[0];
+    assert!((clamped.fps.unwrap() - 10.0).abs() < 0.1 && (clamped.speed.unwrap() - 0.833).abs() < 0.003);
+    let unbounded = &analyse("60hz,for=120s", "unbounded", 19).lanes[0];
+    assert!(unbounded.longest_frame_ms > 10_000.0 && unbounded.triggers == 0 && unbounded.dropped_ms == 0.0);
+}
+
+#[test]
+fn presentation_delay_is_state_age_plus_tick_work_plus_output() {
+    let frame = Frame { output: Some(7 * MILLISECOND).into(), ..Frame::new(20 * MILLISECOND) };
+    let trace = Trace { frames: vec![frame; 10], ..Trace::default() };
+    let lane = &Analysis::new(&trace, &script(&trace, "drop:8@100", 3)).lanes[0];
+    assert!((lane.presentation_delay_ms.unwrap().max - (10.0 + 2.0 * 3.0 + 7.0)).abs() < 1e-9);
+}
+
+#[test]
+fn against_frame_starts_interpolation_has_no_error_and_raw_has() {
+    let error = |policy| analyse("144hz", policy, 0).lanes[0].animation_error_ms.unwrap();
+    assert!(error("clamp:5").max < 1e-5);
+    assert!((error("clamp:5/raw").max - (1000.0 / 60.0 - 1000.0 / 144.0)).abs() < 1e-3);
+}
+
+#[test]
+fn each_planted_cause_is_found_and_nothing_else() {
+    let cases: [(&str, &str, i64, &[Cause]); 17] = [
+        ("60hz,jitter=0.3ms", "clamp:5", 0, &[]),
+        ("144hz,jitter=0.3ms,timer=1ms", "clamp:5", 0, &[]),
+        ("30hz", "clamp:5/raw", 0, &[]),
+        ("59.94hz,for=60s", "clamp:5/raw", 0, &[]),
+        ("144hz", "clamp:50@1000/raw", 0, &[]),
+        ("144hz", "clamp:5", 8, &[]),
+        ("60hz,hitch=100ms/2s", "clamp:5", 0, &[Hitch]),
+        ("60hz,hitch=500ms/2s", "carry:2", 0, &[Hitch]),
+        ("60hz,hitch=100ms/2s", "clamp:5", 5, &[Hitch]),
+        ("75hz", "clamp:5/raw", 0, &[RateMismatch]),
+        ("60hz", "bevy", 0, &[RateMismatch]),
+        ("60hz,jitter=0.3ms", "clamp:5/raw", 0, &[BoundaryJitter]),
+        ("10hz", "clamp:5", 0, &[SlowMotion]),
+        ("60hz", "unbounded", 19, &[Spiral]),
+        ("60hz", "clamp:5", 19, &[Spiral]),
+        ("60hz,jitter=4ms", "clamp:5", 0, &[UnevenDisplay]),
+        ("75hz,hitch=100ms/4s", "clamp:5/raw", 0, &[RateMismatch, Hitch]),
+    ];
+    for (recipe, policy, cost, expected) in cases {
+        assert_eq!(causes(&analyse(recipe, policy, cost)), expected, "{recipe} under {policy} at {cost} ms");
+    }
+}
+
+#[test]
+fn an_odd_start_up_frame_is_no_finding_but_a_later_one_is() {
+    let with_stall_at = |index: usize| {
+        let mut trace = synth::generate("60hz").unwrap();
+        trace.frames[index].dt = 900 * MILLISECOND;
+        Analysis::new(&trace, &script(&trace, "clamp:5", 0))
+    };
+    assert!(with_stall_at(1).findings.is_empty());
+    assert_eq!(with_stall_at(300).findings[0].frames, [300]);
+}
+
+#[test]
+fn tune_mends_a_noisy_clock_and_leaves_a_good_policy_alone() {
+    let noisy = tuned("60hz,jitter=1ms,for=30s", "clamp:5", 0, &ANY).unwrap();
+    let error = |lane: &LaneSummary| lane.animation_error_ms.unwrap().mean;
+    assert!(!noisy.keep_current && error(&noisy.recommended) < error(&noisy.current) / 2.0);
+    assert_eq!(noisy.recommended.policy.presentation, Presentation::Interpolate);
+    assert!(tuned("144hz", "clamp:5", 0, &ANY).unwrap().keep_current);
+}
+
+#[test]
+fn tune_never_recommends_an_unbounded_policy() {
+    let tuning = tuned("144hz", "unbounded", 0, &ANY).unwrap();
+    assert_eq!(tuning.recommended.policy.short_name(), "drop:8");
+}
+
+#[test]
+fn tune_stays_within_the_delay_or_says_that_nothing_does() {
+    let goal = |millis| Goal { max_delay: Some(millis * MILLISECOND), ..ANY };
+    let tuning = tuned("144hz,jitter=1ms", "clamp:5", 0, &goal(12)).unwrap();
+    assert!(tuning.recommended.presentation_delay_ms.unwrap().p99 <= 12.0);
+    assert!(matches!(tuned("60hz", "clamp:5", 5, &goal(1)), Err(TuneError::DelayOutOfReach(_))));
+}
+
+#[test]
+fn tune_lowers_the_tick_rate_when_ticks_cost_too_much_and_it_may() {
+    let goal = Goal { tick_rates: vec![Rate::hz(30), Rate::hz(60)], ..ANY };
+    assert_eq!(tuned("60hz", "clamp:5", 19, &goal).unwrap().recommended.policy.rate, Rate::hz(30));
+}
+
+#[test]
+fn a_gate_checks_any_figure_and_refuses_what_it_cannot_check() {
+    let analysis = analyse("60hz,hitch=100ms/2s", "clamp:5", 0);
+    let fails = |text: &str| text.parse::<Gate>().and_then(|gate| gate.breaches(&analysis)).map(|lines| !lines.is_empty());
+    for gate in ["interval.max>20ms", "frames.interval_ms.max >= 100", "speed<99.5%", "hitch>3", "ticks_per_frame.5>0"] {
+        assert!(fails(gate).unwrap(), "{gate}");
+    }
+    for gate in ["interval.p99>20ms", "dropped>1s", "findings.spiral>0", "ticks_per_frame.9>0"] {
+        assert!(!fails(gate).unwrap(), "{gate}");
+    }
+    for gate in ["interval>20ms", "interval.p42>1", "ack.p99>5ms", "triggers>5ms", "speed", "speed<fast"] {
+        assert!(fails(gate).is_err(), "{gate}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(-1_000_000_000..1_000_000_000_i64, 1..200)) {
+        let distribution: Distribution = values.iter().copied().collect();
+        values.sort_unstable();
+        for percent in [1, 50, 90, 99, 100] {
+            let exact = values[(values.len() * percent).div_ceil(100) - 1];
+            prop_assert!((distribution.quantile(percent as f64 / 100.0).unwrap() - exact).abs() <= exact.abs() / 1000);
+        }
+        prop_assert_eq!(Bins::new(&distribution, (0, 1000), 7).counts.iter().sum::<u64>(), values.len() as u64);
+    }
+
+    #[test]
+    fn every_frame_lands_in_a_tick_bin(frames in prop::collection::vec(0..20_000_i64, 1..50), slots in 1..12_usize) {
+        let (mut lane, mut tally) = (Lane::new(&"unbounded".parse().unwrap()), Tally::default());
+        frames.iter().for_each(|millis| tally.record(&lane.advance(millis * MILLISECOND, None).unwrap()));
+        let bins = tick_bins(&tally, tally.largest_burst(), slots);
+        prop_assert!(bins.len() <= slots);
+        prop_assert_eq!(bins.iter().map(|(_, frames)| frames).sum::<u64>(), frames.len() as u64);
+    }
+}

@@ -1,0 +1,299 @@
+//! Searches for the policy that suits a trace, and checks it on frames that the search did not see.
+
+mod candidates;
+
+use std::ops::Range;
+
+pub use candidates::is_simple;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{
+    LaneSummary, Tally, millis, play,
+    words::{count, duration, percent, span},
+};
+use crate::{
+    timestep::{Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate},
+    trace::{DisplayBasis, Script, Trace},
+};
+
+const LEAST_FRAMES: usize = 30;
+/// Without `--max-delay`, filters may hold this much beyond the step that interpolation costs.
+const DEFAULT_FILTER_DELAY: Nanos = 35 * MILLISECOND;
+/// A pick may run this much slower than the best candidate does.
+const SPEED_TOLERANCE: f64 = 0.005;
+/// Errors within this share, plus [`UNSEEN_ERROR_MS`], count as equal.
+const ERROR_TOLERANCE: f64 = 0.1;
+const UNSEEN_ERROR_MS: f64 = 0.01;
+const SHOWN_CANDIDATES: usize = 8;
+
+pub struct Goal {
+    /// For the 99th percentile of presentation delay.
+    pub max_delay: Option<Nanos>,
+    /// Empty to keep the current one.
+    pub tick_rates: Vec<Rate>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tuning {
+    pub recommended: LaneSummary,
+    pub current: LaneSummary,
+    /// The recommendation and its best alternatives, on the whole trace.
+    pub candidates: Vec<LaneSummary>,
+    pub keep_current: bool,
+    pub searched: usize,
+    pub reason: String,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TuneError {
+    #[error("it has {0} frames, and tuning needs {LEAST_FRAMES}; record a longer run")]
+    TooShort(usize),
+    #[error("no policy meets --max-delay: the least delay (p99) on this trace is {}; allow that much", span(*.0))]
+    DelayOutOfReach(f64),
+}
+
+/// What the search keeps of a run. Times are milliseconds.
+#[derive(Debug, Clone)]
+struct Score {
+    policy: Policy,
+    error: f64,
+    delay: f64,
+    /// Mean state age beyond one step.
+    filter_delay: f64,
+    dropped: f64,
+    /// Like speed, but blind to the fraction of a step that is pending at the end.
+    kept: f64,
+    burst: u64,
+}
+
+struct Search<'a> {
+    trace: &'a Trace,
+    script: &'a Script,
+    goal: &'a Goal,
+}
+
+/// `progress` is told the number of candidates each time that one is done.
+pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize) + Sync) -> Result<Tuning, TuneError> {
+    let frames = trace.frames.len();
+    let segments = script.segments(frames);
+    let Some(segment) = segments.last().filter(|_| frames >= LEAST_FRAMES) else { return Err(TuneError::TooShort(frames)) };
+    let current = &segment.setup.policies[0];
+    let search = Search { trace, script, goal };
+    let (searched, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
+
+    let policies = candidates::all(trace, if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates });
+    let scored = policies.par_iter().map(|policy| search.score(policy, searched.clone()));
+    let scores: Vec<Score> = scored.inspect(|_| progress(policies.len())).collect();
+
+    let (pick, confirmation) = search.confirmed_pick(&scores, &held_out)?;
+    let (now, now_held_out) = (search.score(current, 0..frames), search.score(current, held_out.clone()));
+    let keep_current = search.is_acceptable(&now, pick.kept)
+        && (as_good(now_held_out.error, confirmation.error) || as_good(now.error, pick.error));
+    let chosen = if keep_current { current } else { &pick.policy };
+
+    let shown = alternatives(chosen, &pick.policy, &scores);
+    let candidates: Vec<LaneSummary> = shown.par_iter().map(|policy| search.summary(policy)).collect();
+    let evidence = Evidence { now, pick, now_held_out, confirmation };
+    Ok(Tuning {
+        recommended: candidates[0].clone(),
+        current: search.summary(current),
+        candidates,
+        keep_current,
+        searched: scores.len(),
+        reason: evidence.reason(keep_current, held_out.len()),
+        notes: evidence.notes(trace, keep_current),
+    })
+}
+
+fn as_good(error: f64, best: f64) -> bool {
+    error <= best * (1.0 + ERROR_TOLERANCE) + UNSEEN_ERROR_MS
+}
+
+/// Whether both the burst and the backlog stay limited however long an overload lasts.
+fn is_bounded(policy: &Policy) -> bool {
+    match policy.rule.overload {
+        Overload::Carry(_) => false,
+        Overload::Budget(_) => true,
+        _ => policy.lowest_full_speed_fps().is_some() && policy.rule.count.is_fixed(),
+    }
+}
+
+impl Search<'_> {
+    fn summary(&self, policy: &Policy) -> LaneSummary {
+        let mut tally = Tally::default();
+        let totals = play(self.trace, self.script, 0..self.trace.frames.len(), policy, |index, step, _| {
+            tally.record(step);
+            tally.record_delay(step, self.trace.frames[index].output.get());
+        });
+        LaneSummary::new(policy, &tally, totals, self.trace.basis.output)
+    }
+
+    /// Keeps only the one distribution that a percentile is needed of, which makes it much cheaper than a summary.
+    fn score(&self, policy: &Policy, frames: Range<usize>) -> Score {
+        let mut delays = super::Distribution::default();
+        let (mut error, mut errors, mut age, mut taken, mut burst, mut lost) = (0.0, 0_u64, 0.0, 0_u64, 0, 0);
+        let totals = play(self.trace, self.script, frames, policy, |index, step, _| {
+            if let Some(amount) = step.error {
+                (error, errors) = (error + amount as f64, errors + 1);
+            }
+            if let Some(output) = self.trace.frames[index].output.get().filter(|_| step.is_drawn) {
+                delays.record(step.state_age + step.work + output);
+            }
+            (age, taken, burst) = (age + step.state_age as f64, taken + 1, burst.max(step.ticks));
+            lost = step.lag - step.state_age;
+        });
+        // What a mean starts with is no gain in speed.
+        let invented = crate::timestep::Stepper::new(policy).dropped();
+        Score {
+            policy: policy.clone(),
+            error: error / errors.max(1) as f64 / 1e6,
+            delay: millis(delays.quantile(0.99).unwrap_or(0)),
+            filter_delay: age / taken as f64 / 1e6 - millis(policy.rate.period()),
+            dropped: millis(totals.dropped - invented),
+            kept: 1.0 - (lost - invented).abs() as f64 / totals.wall.max(1) as f64,
+            burst,
+        }
+    }
+
+    fn meets_delay(&self, score: &Score) -> bool {
+        match self.goal.max_delay {
+            Some(limit) => score.delay <= millis(limit),
+            None => score.filter_delay <= millis(DEFAULT_FILTER_DELAY),
+        }
+    }
+
+    fn is_acceptable(&self, score: &Score, best_kept: f64) -> bool {
+        is_bounded(&score.policy) && self.meets_delay(score) && score.kept >= best_kept - SPEED_TOLERANCE
+    }
+
+    /// The best candidate that also holds up on the held-out frames: its score on the whole trace, and on those.
+    fn confirmed_pick(&self, scores: &[Score], held_out: &Range<usize>) -> Result<(Score, Score), TuneError> {
+        let mut left: Vec<&Score> = scores.iter().filter(|score| is_bounded(&score.policy)).collect();
+        let mut least_delay = f64::MAX;
+        let whole = |policy: &Policy| self.score(policy, 0..held_out.end);
+        while let Some(index) = self.best(&left) {
+            let policy = &left.swap_remove(index).policy;
+            // The same policy without its smoothing and with the highest limit is the yardstick.
+            let mut plain = policy.clone();
+            plain.rule.filters.clear();
+            plain.rule.overload = Overload::Drop((policy.rate.as_hz() / 4.0).ceil().max(2.0) as u32);
+            let (overall, confirmation) = rayon::join(|| whole(policy), || self.score(policy, held_out.clone()));
+            let smooths = policy.rule.filters.iter().any(|filter| !matches!(filter, Filter::MaxDt(_)));
+            let is_fluke = smooths && !as_good(confirmation.error, self.score(&plain, held_out.clone()).error);
+            let has_room = policy.lowest_full_speed_fps().is_some_and(|fps| fps > 4.5)
+                && self.goal.max_delay.is_none()
+                && overall.kept < whole(&plain).kept - SPEED_TOLERANCE;
+            if self.meets_delay(&overall) && !is_fluke && !has_room {
+                return Ok((overall, confirmation));
+            }
+            least_delay = least_delay.min(overall.delay);
+        }
+        let unfit = scores.iter().filter(|score| !self.meets_delay(score)).map(|score| score.delay);
+        Err(TuneError::DelayOutOfReach(unfit.fold(least_delay, f64::min)))
+    }
+
+    /// The simplest of the acceptable candidates whose error is as good as the least.
+    fn best(&self, scores: &[&Score]) -> Option<usize> {
+        let mut fit: Vec<usize> = (0..scores.len()).filter(|&index| self.meets_delay(scores[index])).collect();
+        let most_kept = fit.iter().map(|&index| scores[index].kept).fold(f64::MIN, f64::max);
+        fit.retain(|&index| self.is_acceptable(scores[index], most_kept));
+        // Extrapolation overshoots at every collision, which no timing figure shows, so it is a last resort.
+        let extrapolates = |index: &usize| scores[*index].policy.presentation == Presentation::Extrapolate;
+        if fit.iter().any(|&index| scores[index].policy.presentation == Presentation::Interpolate) {
+            fit.retain(|&index| scores[index].policy.presentation == Presentation::Interpolate);
+        }
+        let least = fit.iter().map(|&index| scores[index].error).fold(f64::MAX, f64::min);
+        fit.retain(|&index| as_good(scores[index].error, least));
+        fit.into_iter().min_by_key(|index| {
+            let Score { policy, delay, dropped, .. } = scores[*index];
+            // Other things equal, keep the phase, and ride out frames of about 133 ms.
+            let keeps_phase = matches!(policy.rule.overload, Overload::Drop(_));
+            let odd_limit = policy.lowest_full_speed_fps().map_or(0, |fps| (fps - 7.5).abs() as u64);
+            (extrapolates(index), policy.rule.filters.len(), *delay as i64, *dropped as i64 / 10, !keeps_phase, odd_limit)
+        })
+    }
+}
+
+/// The chosen policy, then the best on each of the four measures, then the best of each other kind.
+fn alternatives(chosen: &Policy, pick: &Policy, scores: &[Score]) -> Vec<Policy> {
+    let mut by_error: Vec<&Score> = scores.iter().collect();
+    by_error.sort_by(|a, b| a.error.total_cmp(&b.error));
+    let drawn_alike = || by_error.iter().copied().filter(|score| score.policy.presentation == pick.presentation);
+    let extremes = [
+        drawn_alike().next(),
+        by_error.iter().copied().min_by(|a, b| a.delay.total_cmp(&b.delay)),
+        drawn_alike().min_by_key(|score| score.dropped.abs() as i64),
+        drawn_alike().min_by_key(|score| score.burst),
+    ];
+    let one_change = by_error.iter().copied().filter(|score| {
+        let (a, b) = (&score.policy, pick);
+        let changes = [a.rule.filters != b.rule.filters, a.presentation != b.presentation, a.rate != b.rate];
+        (a.rule.overload == b.rule.overload || a.rate != b.rate) && changes.iter().filter(|&&changed| changed).count() == 1
+    });
+    let mut shown = vec![chosen.clone()];
+    for policy in [pick].into_iter().chain(extremes.into_iter().flatten().chain(one_change).map(|score| &score.policy)) {
+        if shown.len() < SHOWN_CANDIDATES && !shown.contains(policy) {
+            shown.push(policy.clone());
+        }
+    }
+    shown
+}
+
+/// The current policy and the pick, on the whole trace and on the held-out frames.
+struct Evidence {
+    now: Score,
+    pick: Score,
+    now_held_out: Score,
+    confirmation: Score,
+}
+
+impl Evidence {
+    fn reason(&self, keep_current: bool, held_out: usize) -> String {
+        let Self { now, pick, now_held_out, confirmation } = self;
+        let errors = format!("{} against {}", span(pick.error), span(now.error));
+        let checked = format!(
+            "On the last {}, which the search did not use: {} against {}.",
+            count(held_out as u64, "frame"),
+            span(confirmation.error),
+            span(now_held_out.error)
+        );
+        if keep_current {
+            return format!(
+                "The current policy is already as good: the best found, {}, has a mean animation error of {errors}. {checked}",
+                pick.policy
+            );
+        }
+        let unbounded = if is_bounded(&now.policy) { "" } else { " The current policy has no such limit." };
+        format!(
+            "Mean animation error is {errors} now, presentation delay (p99) {} against {}, and the game keeps {} of \
+             its time against {}. {checked} Under overload no frame catches up more than {}.{unbounded}",
+            span(pick.delay),
+            span(now.delay),
+            percent(pick.kept),
+            percent(now.kept),
+            duration((1e9 / pick.policy.lowest_full_speed_fps().unwrap_or(1.0)) as Nanos),
+        )
+    }
+
+    fn notes(&self, trace: &Trace, keep_current: bool) -> Vec<String> {
+        let notes = [
+            (
+                trace.basis.display == DisplayBasis::FrameStart,
+                "This trace has no display times, so filters cannot be judged and were not tried: against frame starts, \
+                 plain interpolation has no error by construction. If the game ran under vsync, pass --display-hz.",
+            ),
+            (
+                !keep_current && self.pick.policy.presentation == Presentation::Extrapolate,
+                "Interpolation does not fit --max-delay. Extrapolation overshoots at collisions, which these figures do not show.",
+            ),
+            (
+                self.pick.kept < 0.98,
+                "No policy keeps full speed here: the frames are too long or the ticks too costly. \
+                 Try lower rates with --tick-rates.",
+            ),
+        ];
+        notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! A trace under a policy, in formats that other tools read.
+
+pub mod csv;
+pub mod hlog;
+pub mod perfetto;
+pub mod ticks;
+
+use std::io::{self, Write};
+
+/// Gathers text and writes it in large pieces. It keeps the first error, so that a lane's visitor need return none.
+struct Sink<'a> {
+    out: &'a mut dyn Write,
+    text: Vec<u8>,
+    result: io::Result<()>,
+}
+
+impl<'a> Sink<'a> {
+    const PIECE: usize = 64 << 10;
+
+    fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, text: Vec::with_capacity(2 * Self::PIECE), result: Ok(()) }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.text.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    /// Writes `scaled / 10^DIGITS` exactly, and far faster than a float would be.
+    #[inline]
+    fn decimal<const DIGITS: u32>(&mut self, scaled: i64) -> &mut Self {
+        let (one, size) = (10_u64.pow(DIGITS), scaled.unsigned_abs());
+        self.text(if scaled < 0 { "-" } else { "" }).number(size / one).text(".");
+        self.text(&itoa::Buffer::new().format(one + size % one)[1..])
+    }
+
+    /// Whether it is still worth formatting rows.
+    #[inline]
+    fn is_open(&mut self) -> bool {
+        if self.text.len() >= Self::PIECE && self.result.is_ok() {
+            self.result = self.out.write_all(&self.text);
+            self.text.clear();
+        }
+        self.result.is_ok()
+    }
+
+    fn finish(self) -> io::Result<()> {
+        self.result?;
+        self.out.write_all(&self.text)
+    }
+}

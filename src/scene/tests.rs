@@ -1,0 +1,93 @@
+use std::{fs, path::Path};
+
+use super::*;
+
+const STEP: f64 = 1.0 / 60.0;
+
+fn run(scene: &mut Scene, ticks: u64) {
+    scene.owe(ticks, STEP);
+    scene.work(u64::MAX);
+}
+
+#[test]
+fn positions_match_real_love_within_a_hundredth_of_a_pixel() {
+    let ground = Level::of(SceneKind::Drop).clone();
+    // Far below, so that it is never reached but the world is not shifted either.
+    let no_ground = Level { solids: &[Solid { x: 0.0, y: 1e6, width: 1.0, height: 1.0 }], ..ground.clone() };
+    let tilted = Level { start: Pose { angle: 0.5, ..ground.start }, ..ground.clone() };
+    for (name, level) in [
+        ("free_fall", no_ground.clone()),
+        ("free_fall_long", no_ground.clone()),
+        ("right_held", no_ground),
+        ("ground", ground),
+        ("ground_tilted", tilted),
+    ] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/physics/{name}.csv"));
+        let mut scene = Scene::with_level(Box::leak(Box::new(level)));
+        for line in fs::read_to_string(path).unwrap().lines().skip(1) {
+            let row: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
+            let pose = scene.raw();
+            assert!((pose.x - row[1]).hypot(pose.y - row[2]) < 0.01, "{name}: {pose:?} for {line}");
+            assert!((pose.angle - row[3]).abs() < 1e-3, "{name}: {pose:?} for {line}");
+            if name == "right_held" {
+                scene.press(Input::Right);
+            }
+            run(&mut scene, 1);
+        }
+    }
+}
+
+#[test]
+fn a_press_acts_once_whether_frames_run_no_tick_or_several() {
+    let speed_after = |frames: &[u64]| {
+        let mut scene = Scene::new(SceneKind::Drop);
+        scene.press(Input::Kick);
+        frames.iter().for_each(|&ticks| run(&mut scene, ticks));
+        scene.world.motion().vy
+    };
+    for frames in [&[0, 0, 3][..], &[1, 1, 1], &[3]] {
+        assert!((speed_after(frames) - (3.0 * 10.464 - KICK_SPEED)).abs() < 0.01, "{frames:?}");
+    }
+}
+
+#[test]
+fn a_backlog_worked_off_in_slices_ends_in_the_same_state() {
+    let [whole, sliced] = [u64::MAX, 7].map(|budget| {
+        let mut scene = Scene::new(SceneKind::Bounce);
+        scene.owe(500, STEP);
+        scene.press(Input::Kick);
+        scene.owe(500, STEP);
+        while scene.work(budget) > 0 {}
+        scene.raw()
+    });
+    assert_eq!(whole, sliced);
+}
+
+#[test]
+fn blending_takes_the_shortest_arc() {
+    let at = |angle| Pose { angle, ..Pose::default() };
+    assert!((at(6.2).blend(at(0.1), 0.5).angle - 6.2916).abs() < 1e-3);
+}
+
+#[test]
+fn the_bouncing_box_is_as_lively_after_an_hour() {
+    let mut scene = Scene::new(SceneKind::Bounce);
+    run(&mut scene, 216_000);
+    let heights = (0..200).map(|_| {
+        run(&mut scene, 1);
+        scene.level.watch(scene.raw())
+    });
+    assert!((180.0..=220.0).contains(&heights.fold(0.0, f64::max)));
+}
+
+#[test]
+fn each_check_passes_by_default_and_can_fail() {
+    let failures = |policy: &str| -> Vec<&str> {
+        check::run(&policy.parse().unwrap()).iter().filter(|check| !check.passed).map(|check| check.name).collect()
+    };
+    assert_eq!(failures("clamp:5"), [""; 0]);
+    assert_eq!(failures("variable"), ["determinism", "hitch recovery", "step rate"]);
+    assert_eq!(failures("clamp:5/raw"), ["smoothness"]);
+    assert_eq!(failures("unbounded"), ["hitch recovery"]);
+    assert!(failures("drop:1").contains(&"step rate"));
+}
