@@ -12,8 +12,14 @@
 )]
 
 mod analysis;
+pub mod cli;
+mod dashboard;
+#[cfg(unix)]
+mod live;
 mod report;
 mod scene;
+#[cfg(unix)]
+mod terminal;
 pub mod timestep;
 mod trace;
 

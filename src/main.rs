@@ -1,1 +1,5 @@
-fn main(){}
+//! The `tickscope` command.
+
+fn main() -> std::process::ExitCode {
+    tickscope::cli::main()
+}

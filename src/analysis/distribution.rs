@@ -40,7 +40,8 @@ impl Default for Distribution {
 impl Distribution {
     #[inline]
     pub fn record(&mut self, value: Nanos) {
-        let side = if value < 0 { self.negative.get_or_insert_with(|| Box::new(histogram())) } else { &mut self.positive };
+        let side =
+            if value < 0 { self.negative.get_or_insert_with(|| Box::new(histogram())) } else { &mut self.positive };
         // The histogram grows to fit, and refuses only values above a century and a half.
         side.record(value.unsigned_abs().min(1 << 62)).ok();
         self.sum += i128::from(value);
@@ -98,7 +99,14 @@ impl Distribution {
 
     pub fn brief(&self) -> Option<Dist> {
         let at = |quantile| self.quantile(quantile).map(millis);
-        Some(Dist { count: self.count(), mean: self.mean()? / 1e6, p50: at(0.5)?, p90: at(0.9)?, p99: at(0.99)?, max: at(1.0)? })
+        Some(Dist {
+            count: self.count(),
+            mean: self.mean()? / 1e6,
+            p50: at(0.5)?,
+            p90: at(0.9)?,
+            p99: at(0.99)?,
+            max: at(1.0)?,
+        })
     }
 }
 

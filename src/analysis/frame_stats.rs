@@ -27,8 +27,9 @@ impl FrameStats {
         let rising: Vec<(Nanos, u64)> = intervals.values().collect();
         let low = |one_in: u64| fps(mean_of_last(&rising, (intervals.count() / one_in).max(1)));
         let stutter = (2.5 * mean) as Nanos;
-        let (total, stutters) =
-            frames.iter().fold((0, 0), |(total, stutters), frame| (total + frame.dt, stutters + usize::from(frame.dt > stutter)));
+        let (total, stutters) = frames
+            .iter()
+            .fold((0, 0), |(total, stutters), frame| (total + frame.dt, stutters + usize::from(frame.dt > stutter)));
         Self {
             count: frames.len(),
             total_ms: millis(total),

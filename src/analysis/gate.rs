@@ -109,12 +109,14 @@ fn scopes(analysis: &Analysis) -> Vec<(&'static str, String, Value)> {
         ("terminal", String::new(), analysis.terminal.as_ref().map_or(unmeasured, |stats| serde_json::json!(stats))),
         ("findings", String::new(), causes.into()),
     ];
-    scopes.extend(analysis.lanes.iter().map(|lane| ("lanes", format!(" for {}", lane.policy), serde_json::json!(lane))));
+    scopes
+        .extend(analysis.lanes.iter().map(|lane| ("lanes", format!(" for {}", lane.policy), serde_json::json!(lane))));
     scopes
 }
 
 fn names(root: &Value) -> impl Iterator<Item = &str> {
-    let figures = root.as_object().into_iter().flatten().filter(|(name, value)| !value.is_string() && *name != "caveat");
+    let figures =
+        root.as_object().into_iter().flatten().filter(|(name, value)| !value.is_string() && *name != "caveat");
     figures.map(|(name, _)| name.strip_suffix("_ms").unwrap_or(name))
 }
 

@@ -87,7 +87,8 @@ pub fn tick_bins(tally: &Tally, most: u64, slots: usize) -> Vec<(String, u64)> {
     starts.truncate(slots.max(1));
     let ends = starts.iter().skip(1).map(|next| next - 1).chain([most]);
     let bins = starts.iter().zip(ends).map(|(&start, end)| {
-        let frames = tally.ticks_per_frame().filter(|(ticks, _)| (start..=end).contains(ticks)).map(|(_, frames)| frames);
+        let frames =
+            tally.ticks_per_frame().filter(|(ticks, _)| (start..=end).contains(ticks)).map(|(_, frames)| frames);
         let label = match end {
             _ if end == start => start.to_string(),
             _ if end == most => format!("{start}+"),

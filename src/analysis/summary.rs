@@ -68,7 +68,8 @@ fn spelt_out<S: Serializer>(policy: &Policy, serializer: S) -> Result<S::Ok, S::
 }
 
 fn basis_in_words<S: Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map([("display_time", basis.display.describe()), ("output_delay", basis.output.describe().into())])
+    serializer
+        .collect_map([("display_time", basis.display.describe()), ("output_delay", basis.output.describe().into())])
 }
 
 impl LaneSummary {
@@ -101,14 +102,27 @@ impl LaneSummary {
 }
 
 impl Analysis {
-    pub fn new(trace: &Trace, script: &Script) -> Self {
+    /// The lanes, a segment at a time.
+    pub fn segments(&self) -> impl Iterator<Item = &[LaneSummary]> {
+        self.lanes.chunk_by(|a, b| a.segment == b.segment)
+    }
+
+    /// `progress` is told the number of lanes each time that one is done.
+    pub fn new(trace: &Trace, script: &Script, progress: impl Fn(usize) + Sync) -> Self {
         let segments = script.segments(trace.frames.len());
         let lanes: Vec<(usize, &Segment, &Policy)> = (segments.iter().enumerate())
             .flat_map(|(number, segment)| segment.setup.policies.iter().map(move |policy| (number, segment, policy)))
             .collect();
         let survey = Survey::new(trace);
         let (results, (frames, terminal)): (Vec<(LaneSummary, Vec<Finding>)>, _) = rayon::join(
-            || lanes.par_iter().with_max_len(1).map(|&lane| run_lane(trace, script, &survey, lane)).collect(),
+            || {
+                lanes
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|&lane| run_lane(trace, script, &survey, lane))
+                    .inspect(|_| progress(lanes.len()))
+                    .collect()
+            },
             || (FrameStats::new(&trace.frames), TerminalStats::new(trace)),
         );
         let (lanes, findings): (Vec<_>, Vec<_>) = results.into_iter().unzip();

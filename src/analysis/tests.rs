@@ -20,7 +20,7 @@ fn script(trace: &Trace, policy: &str, cost_ms: i64) -> Script {
 
 fn analyse(recipe: &str, policy: &str, cost_ms: i64) -> Analysis {
     let trace = synth::generate(recipe).unwrap();
-    Analysis::new(&trace, &script(&trace, policy, cost_ms))
+    Analysis::new(&trace, &script(&trace, policy, cost_ms), |_| {})
 }
 
 fn causes(analysis: &Analysis) -> Vec<Cause> {
@@ -46,7 +46,7 @@ fn with_19_ms_ticks_unbounded_spirals_and_a_clamp_settles_at_10_fps() {
 fn presentation_delay_is_state_age_plus_tick_work_plus_output() {
     let frame = Frame { output: Some(7 * MILLISECOND).into(), ..Frame::new(20 * MILLISECOND) };
     let trace = Trace { frames: vec![frame; 10], ..Trace::default() };
-    let lane = &Analysis::new(&trace, &script(&trace, "drop:8@100", 3)).lanes[0];
+    let lane = &Analysis::new(&trace, &script(&trace, "drop:8@100", 3), |_| {}).lanes[0];
     assert!((lane.presentation_delay_ms.unwrap().max - (10.0 + 2.0 * 3.0 + 7.0)).abs() < 1e-9);
 }
 
@@ -88,7 +88,7 @@ fn an_odd_start_up_frame_is_no_finding_but_a_later_one_is() {
     let with_stall_at = |index: usize| {
         let mut trace = synth::generate("60hz").unwrap();
         trace.frames[index].dt = 900 * MILLISECOND;
-        Analysis::new(&trace, &script(&trace, "clamp:5", 0))
+        Analysis::new(&trace, &script(&trace, "clamp:5", 0), |_| {})
     };
     assert!(with_stall_at(1).findings.is_empty());
     assert_eq!(with_stall_at(300).findings[0].frames, [300]);
@@ -126,8 +126,10 @@ fn tune_lowers_the_tick_rate_when_ticks_cost_too_much_and_it_may() {
 #[test]
 fn a_gate_checks_any_figure_and_refuses_what_it_cannot_check() {
     let analysis = analyse("60hz,hitch=100ms/2s", "clamp:5", 0);
-    let fails = |text: &str| text.parse::<Gate>().and_then(|gate| gate.breaches(&analysis)).map(|lines| !lines.is_empty());
-    for gate in ["interval.max>20ms", "frames.interval_ms.max >= 100", "speed<99.5%", "hitch>3", "ticks_per_frame.5>0"] {
+    let fails =
+        |text: &str| text.parse::<Gate>().and_then(|gate| gate.breaches(&analysis)).map(|lines| !lines.is_empty());
+    for gate in ["interval.max>20ms", "frames.interval_ms.max >= 100", "speed<99.5%", "hitch>3", "ticks_per_frame.5>0"]
+    {
         assert!(fails(gate).unwrap(), "{gate}");
     }
     for gate in ["interval.p99>20ms", "dropped>1s", "findings.spiral>0", "ticks_per_frame.9>0"] {

@@ -18,9 +18,8 @@ pub fn document(analysis: &Analysis, charts: Vec<Block>) -> Vec<Block> {
     blocks.extend(findings(&analysis.findings));
     blocks.extend(charts);
     blocks.extend(frames(analysis));
-    let segments = analysis.lanes.chunk_by(|a, b| a.segment == b.segment);
-    let is_segmented = segments.clone().count() > 1;
-    for lanes in segments {
+    let is_segmented = analysis.segments().count() > 1;
+    for lanes in analysis.segments() {
         let segment = if is_segmented { format!(", segment {}", lanes[0].segment) } else { String::new() };
         if lanes.len() > 1 {
             blocks.push(Block::Heading(format!("Comparison{segment}")));

@@ -30,6 +30,8 @@ pub fn document() -> Vec<Block> {
         Block::Facts(presets.collect()),
         Block::Heading("Stages".into()),
         Block::Facts(stages.collect()),
-        Block::Note("Frame rates are for 60 ticks a second. A stage that names none keeps full speed at any frame rate.".into()),
+        Block::Note(
+            "Frame rates are for 60 ticks a second. A stage that names none keeps full speed at any frame rate.".into(),
+        ),
     ]
 }

@@ -45,7 +45,9 @@ const FIGURES: [(&str, Better, f64, Figure); 13] = [
         per_minute(run.frames.stutters as f64, run.frames.count as f64, run.frames.average_fps)
     }),
     ("speed, %", Better::NearerTo(100.0), 0.2, |_, lane| Some(100.0 * lane.speed?)),
-    ("dropped ms a minute", Better::NearerTo(0.0), 5.0, |_, lane| per_minute(lane.dropped_ms, lane.frames as f64, lane.fps)),
+    ("dropped ms a minute", Better::NearerTo(0.0), 5.0, |_, lane| {
+        per_minute(lane.dropped_ms, lane.frames as f64, lane.fps)
+    }),
     ("triggers a minute", Better::Lower, 0.5, |_, lane| per_minute(lane.triggers as f64, lane.frames as f64, lane.fps)),
     ("largest burst, ticks", Better::Lower, 0.5, |_, lane| Some(lane.largest_burst as f64)),
     ("animation error mean, ms", Better::Lower, 0.02, |_, lane| Some(lane.animation_error_ms?.mean)),
@@ -55,7 +57,7 @@ const FIGURES: [(&str, Better, f64, Figure); 13] = [
 
 /// The first lane of the longest segment.
 fn main_lane(run: &Analysis) -> &LaneSummary {
-    let firsts = run.lanes.chunk_by(|a, b| a.segment == b.segment).map(|lanes| &lanes[0]);
+    let firsts = run.segments().map(|lanes| &lanes[0]);
     firsts.max_by_key(|lane| lane.frames).unwrap_or(&run.lanes[0])
 }
 
@@ -87,14 +89,20 @@ impl Diff {
             let (source, frames) = (&run.source, words::count(run.frames.count as u64, "frame"));
             let stream = source.stream.as_ref().map_or(String::new(), |stream| format!(", {stream}"));
             let display = run.basis.display.describe();
-            format!("{} ({}{stream}), {frames} under {}{segment}; display time from {display}", source.name, source.format, lane.policy)
+            format!(
+                "{} ({}{stream}), {frames} under {}{segment}; display time from {display}",
+                source.name, source.format, lane.policy
+            )
         };
         let mut table = Table::new(["", "before", "after", "change", ""]);
         for change in &self.changes {
             let difference = change.before.zip(change.after).map(|(before, after)| after - before);
             let sign = if difference.is_some_and(|difference| difference >= 0.005) { "+" } else { "" };
             let difference = format!("{sign}{}", figure(difference));
-            table.push(change.figure, [figure(change.before), figure(change.after), difference, change.verdict.unwrap_or("").into()]);
+            table.push(
+                change.figure,
+                [figure(change.before), figure(change.after), difference, change.verdict.unwrap_or("").into()],
+            );
         }
         let mut blocks = vec![
             Block::Title("tickscope diff".into()),
@@ -113,11 +121,14 @@ impl Diff {
 
     fn findings(&self) -> Block {
         let has = |run: &Analysis, cause| run.findings.iter().any(|finding| finding.cause == cause);
-        let groups = [("gone", (true, false)), ("remain", (true, true)), ("new", (false, true))].map(|(label, state)| {
-            let causes = Cause::ALL.into_iter().filter(|&cause| (has(&self.before, cause), has(&self.after, cause)) == state);
-            let names = causes.map(Cause::name).collect::<Vec<_>>().join(", ");
-            fact(label, if names.is_empty() { "none".into() } else { names })
-        });
+        let groups =
+            [("gone", (true, false)), ("remain", (true, true)), ("new", (false, true))].map(|(label, state)| {
+                let causes = Cause::ALL
+                    .into_iter()
+                    .filter(|&cause| (has(&self.before, cause), has(&self.after, cause)) == state);
+                let names = causes.map(Cause::name).collect::<Vec<_>>().join(", ");
+                fact(label, if names.is_empty() { "none".into() } else { names })
+            });
         Block::Facts(groups.into())
     }
 }

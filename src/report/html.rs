@@ -51,7 +51,9 @@ fn block(block: &Block) -> String {
         Block::Heading(text) => element("h2", text),
         Block::Paragraph(text) => element("p", text),
         Block::Note(text) => element("p class=\"note\"", text),
-        Block::Facts(facts) => wrap("dl", facts.iter().map(|(label, value)| element("dt", label) + &element("dd", value))),
+        Block::Facts(facts) => {
+            wrap("dl", facts.iter().map(|(label, value)| element("dt", label) + &element("dd", value)))
+        }
         Block::Table(table) => self::table(table),
         Block::Histograms(histograms) => wrap("div class=\"histograms\"", histograms.iter().map(histogram)),
         Block::Chart(chart) => self::chart(chart),
@@ -70,7 +72,8 @@ fn histogram(histogram: &Histogram) -> String {
         let bar = format!("<span><i style=\"width:{percent}%\"></i></span>");
         element("span", label) + &bar + &element("span", &count.to_string())
     });
-    let body = if histogram.bins.is_empty() { element("p class=\"note\"", "none") } else { wrap("div class=\"bars\"", bars) };
+    let body =
+        if histogram.bins.is_empty() { element("p class=\"note\"", "none") } else { wrap("div class=\"bars\"", bars) };
     wrap("figure", [element("figcaption", histogram.title), body])
 }
 
@@ -79,9 +82,10 @@ fn chart(chart: &Chart) -> String {
     if let Err(error) = plot(chart, &mut svg) {
         svg = element("p", &format!("The chart could not be drawn: {error}"));
     }
-    let keys = chart.series.iter().zip(COLOURS.iter().cycle()).map(|((name, _), RGBColor(r, g, b))| {
-        element(&format!("span style=\"border-color:rgb({r},{g},{b})\""), name)
-    });
+    let keys =
+        chart.series.iter().zip(COLOURS.iter().cycle()).map(|((name, _), RGBColor(r, g, b))| {
+            element(&format!("span style=\"border-color:rgb({r},{g},{b})\""), name)
+        });
     wrap("figure", [element("figcaption", chart.title), svg, wrap("div class=\"legend\"", keys)])
 }
 

@@ -82,8 +82,10 @@ mod tests {
         if !installed("luajit") {
             return;
         }
-        let recipes = ["60hz,jitter=0.15ms,hitch=300ms/1s,for=5s", "75hz,for=2s", "50hz,for=2s", "12hz,jitter=30ms,for=5s"];
-        let frames: Vec<i64> = recipes.iter().flat_map(|recipe| synth::generate(recipe).unwrap().frames).map(|frame| frame.dt).collect();
+        let recipes =
+            ["60hz,jitter=0.15ms,hitch=300ms/1s,for=5s", "75hz,for=2s", "50hz,for=2s", "12hz,jitter=30ms,for=5s"];
+        let frames: Vec<i64> =
+            recipes.iter().flat_map(|recipe| synth::generate(recipe).unwrap().frames).map(|frame| frame.dt).collect();
         let seconds: Vec<String> = frames.iter().map(|&dt| (dt as f64 / 1e9).to_string()).collect();
         let file = tempfile::NamedTempFile::new().unwrap();
         // At 25, 50, 75, 90 and 100 Hz a clamp written in seconds gives four ticks for five.
@@ -97,7 +99,8 @@ mod tests {
                     seconds.join(",")
                 );
                 std::fs::write(file.path(), program).unwrap();
-                let output = String::from_utf8(Command::new("luajit").arg(file.path()).output().unwrap().stdout).unwrap();
+                let output =
+                    String::from_utf8(Command::new("luajit").arg(file.path()).output().unwrap().stdout).unwrap();
                 assert_eq!(output.lines().count(), frames.len(), "{policy}");
                 let mut stepper = Stepper::new(&policy);
                 for (line, &dt) in output.lines().zip(&frames) {

@@ -13,12 +13,14 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Heading(text) => format!("## {}\n", escape(text)),
             Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape(text)),
             Block::Facts(facts) => {
-                let items = facts.iter().map(|(label, value)| ["- **", &escape(label), "**: ", &escape(value), "\n"].concat());
+                let items =
+                    facts.iter().map(|(label, value)| ["- **", &escape(label), "**: ", &escape(value), "\n"].concat());
                 items.collect()
             }
             Block::Table(table) => self::table(table),
             Block::Histograms(histograms) => {
-                let drawn: Vec<String> = histograms.iter().map(|histogram| text::histogram(histogram).join("\n")).collect();
+                let drawn: Vec<String> =
+                    histograms.iter().map(|histogram| text::histogram(histogram).join("\n")).collect();
                 format!("```text\n{}\n```\n", drawn.join("\n\n"))
             }
             Block::Chart(_) => return None,
@@ -29,8 +31,12 @@ pub fn render(blocks: &[Block]) -> String {
 
 fn table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let mut lines: Vec<String> = table.rows.iter().map(|row| line(row.iter().map(|cell| escape(cell.trim())).collect())).collect();
-    lines.insert(1, line((0..table.rows[0].len()).map(|column| if column == 0 { ":--" } else { "--:" }.into()).collect()));
+    let mut lines: Vec<String> =
+        table.rows.iter().map(|row| line(row.iter().map(|cell| escape(cell.trim())).collect())).collect();
+    lines.insert(
+        1,
+        line((0..table.rows[0].len()).map(|column| if column == 0 { ":--" } else { "--:" }.into()).collect()),
+    );
     lines.concat()
 }
 

@@ -28,7 +28,10 @@ pub fn render(blocks: &[Block]) -> String {
 fn wrap(text: &str, first: &str, rest: &str) -> Vec<String> {
     // A policy or a path must stay in one piece, to be copied.
     let options = textwrap::Options::new(WIDTH).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options.initial_indent(first).subsequent_indent(rest)).into_iter().map(Into::into).collect()
+    textwrap::wrap(&printable(text), options.initial_indent(first).subsequent_indent(rest))
+        .into_iter()
+        .map(Into::into)
+        .collect()
 }
 
 fn facts(facts: &[(String, String)]) -> Vec<String> {
@@ -54,7 +57,8 @@ fn side_by_side(histograms: &[Histogram]) -> Vec<String> {
     let mut lines = Vec::new();
     for pair in histograms.chunks(2) {
         let columns: Vec<Vec<String>> = pair.iter().map(histogram).collect();
-        let cell = |column: usize, row: usize| columns.get(column).and_then(|lines| lines.get(row)).map_or("", String::as_str);
+        let cell =
+            |column: usize, row: usize| columns.get(column).and_then(|lines| lines.get(row)).map_or("", String::as_str);
         let rows = columns.iter().map(Vec::len).max().unwrap_or(0);
         lines.extend((0..=rows).map(|row| format!("{:1$} {2}", cell(0, row), WIDTH / 2, cell(1, row))));
     }
@@ -65,7 +69,9 @@ fn side_by_side(histograms: &[Histogram]) -> Vec<String> {
 pub(super) fn histogram(histogram: &Histogram) -> Vec<String> {
     const BAR: usize = 14;
     let width = histogram.bins.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    let bars = histogram.bars(BAR as u64).map(|(label, count, bar)| format!("{label:>width$} |{:BAR$} {count}", "#".repeat(bar)));
+    let bars = histogram
+        .bars(BAR as u64)
+        .map(|(label, count, bar)| format!("{label:>width$} |{:BAR$} {count}", "#".repeat(bar)));
     let none = histogram.bins.is_empty().then(|| "none".to_owned());
     [histogram.title.to_owned()].into_iter().chain(bars).chain(none).collect()
 }

@@ -106,7 +106,9 @@ fn hitch_recovery(policy: &Policy) -> Check {
     // Equal frames could fall into a rhythm that always meets the wall squarely.
     let burst = (0..200).map(|frame| game.frame((60 + frame * 7 % 41) * MILLISECOND, |_| {})).max().unwrap_or(0);
     let (bounces, escapes) = (game.scene.bounces, game.scene.escapes);
-    let wall = format!("200 frames of 60 to 100 ms: at most {burst} ticks a frame, {bounces} bounces, {escapes} times through the wall");
+    let wall = format!(
+        "200 frames of 60 to 100 ms: at most {burst} ticks a frame, {bounces} bounces, {escapes} times through the wall"
+    );
 
     let mut stepper = Stepper::new(policy);
     let due = 10 * SECOND / policy.rate.period();

@@ -104,7 +104,7 @@ impl Scene {
     }
 
     pub fn is_behind(&self) -> bool {
-        !self.queue.is_empty()
+        self.queue.iter().any(|work| matches!(work, Work::Ticks { .. }))
     }
 
     fn tick(&mut self, seconds: f64) {

@@ -63,7 +63,8 @@ impl World {
             let (mut shape, half) = (B2polygonShape::default(), metres(width / 2.0, height / 2.0));
             shape.set_as_box(half.x, half.y);
             let shape = Rc::new(RefCell::new(shape));
-            let fixture = B2fixtureDef { shape: Some(shape), density: 1.0, friction: level.friction, ..B2fixtureDef::default() };
+            let fixture =
+                B2fixtureDef { shape: Some(shape), density: 1.0, friction: level.friction, ..B2fixtureDef::default() };
             B2body::create_fixture(body.clone(), &fixture);
             body
         };

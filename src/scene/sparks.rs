@@ -19,7 +19,8 @@ impl Sparks {
 
     pub fn positions(&self) -> impl Iterator<Item = (f64, f64)> {
         let age = self.age;
-        let flight = move |(x, y): (f64, f64)| VELOCITIES.map(|(vx, vy)| (x + vx * age, y + (vy + GRAVITY * age / 2.0) * age));
+        let flight =
+            move |(x, y): (f64, f64)| VELOCITIES.map(|(vx, vy)| (x + vx * age, y + (vy + GRAVITY * age / 2.0) * age));
         self.origin.into_iter().flat_map(flight)
     }
 }

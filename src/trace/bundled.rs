@@ -1,9 +1,11 @@
 //! The traces that ship inside the binary.
 
-pub static TRACES: [(&str, &[u8]); 1] = [
-    ("love-hitch", include_bytes!("../../traces/love-hitch.txt")),
-];
+static TRACES: [(&str, &[u8]); 1] = [("love-hitch", include_bytes!("../../traces/love-hitch.txt"))];
 
 pub fn find(name: &str) -> Option<&'static [u8]> {
     TRACES.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes)
+}
+
+pub fn names() -> String {
+    TRACES.map(|(name, _)| name).join(", ")
 }

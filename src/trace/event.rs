@@ -33,7 +33,8 @@ impl SceneKind {
     }
 
     pub(super) fn parse(name: &str) -> Result<Self, String> {
-        Self::from_str(name, true).map_err(|_| format!("unknown scene {name:?}; expected bounce, drop, glide or tunnel"))
+        Self::from_str(name, true)
+            .map_err(|_| format!("unknown scene {name:?}; expected bounce, drop, glide or tunnel"))
     }
 }
 

@@ -56,9 +56,12 @@ mod tests {
 
     #[test]
     fn only_bunches_20_ms_apart_look_like_obscuring() {
-        for (period, released_every, expected) in
-            [(6_944_444, 20_000_000, true), (16_666_667, 20_000_000, true), (6_944_444, 16_666_667, false), (20_000_000, 1, false)]
-        {
+        for (period, released_every, expected) in [
+            (6_944_444, 20_000_000, true),
+            (16_666_667, 20_000_000, true),
+            (6_944_444, 16_666_667, false),
+            (20_000_000, 1, false),
+        ] {
             let mut pattern = ReplyPattern::default();
             (0..300).for_each(|frame| pattern.observe(frame * period / released_every * released_every));
             let caveat = Route { ssh: true, multiplexer: None }.caveat(&pattern);

@@ -14,6 +14,8 @@ pub struct Overrides {
     pub tick_rate: Option<Rate>,
     pub tick_cost: Option<Nanos>,
     pub scene: Option<SceneKind>,
+    /// For presets that snap to the display.
+    pub refresh: Option<Rate>,
 }
 
 impl Overrides {
@@ -23,7 +25,7 @@ impl Overrides {
         if policies.is_empty() {
             policies.extend(recorded.policies.iter().map(retimed));
         }
-        if let Some(refresh) = refresh {
+        if let Some(refresh) = self.refresh.or(refresh) {
             policies.iter_mut().for_each(|policy| policy.set_display(refresh));
         }
         Setup { policies, scene: self.scene.unwrap_or(recorded.scene) }

@@ -19,7 +19,8 @@ struct Generator {
 
 /// Makes the trace that the text after `synth:` describes.
 pub fn generate(recipe: &str) -> Result<Trace, Error> {
-    let mut generator = Generator { rate: Rate::DEFAULT, jitter: 0, hitch: None, timer: 1, length: 10 * SECOND, seed: 0 };
+    let mut generator =
+        Generator { rate: Rate::DEFAULT, jitter: 0, hitch: None, timer: 1, length: 10 * SECOND, seed: 0 };
     for part in recipe.split(',') {
         generator.set(part.trim()).map_err(Error::new)?;
     }
@@ -45,7 +46,9 @@ impl Generator {
                 let (length, every) = value.split_once('/').ok_or("expected a hitch such as hitch=100ms/2s")?;
                 self.hitch = Some((duration(length)?, duration(every)?));
             }
-            Some((key, _)) => return Err(format!("unknown setting {key:?}; expected jitter, hitch, timer, for or seed")),
+            Some((key, _)) => {
+                return Err(format!("unknown setting {key:?}; expected jitter, hitch, timer, for or seed"));
+            }
         }
         Ok(())
     }

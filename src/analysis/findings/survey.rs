@@ -82,7 +82,8 @@ impl<'a> Survey<'a> {
 
     /// The time between hitches, if it is steady.
     fn rhythm(&self) -> Option<Nanos> {
-        let between = |pair: &[(usize, Nanos)]| self.trace.frames[pair[0].0..pair[1].0].iter().map(|frame| frame.dt).sum();
+        let between =
+            |pair: &[(usize, Nanos)]| self.trace.frames[pair[0].0..pair[1].0].iter().map(|frame| frame.dt).sum();
         let gaps: Vec<Nanos> = self.hitches.windows(2).take(100).map(between).collect();
         let (least, most) = (*gaps.iter().min()?, *gaps.iter().max()?);
         (gaps.len() >= 2 && most - least < most / 5).then_some(least.midpoint(most))
@@ -99,7 +100,11 @@ impl<'a> Survey<'a> {
             whole += self.trace.frames[index].dt as f64;
         }
         let elsewhere = (whole - update - draw).max(0.0);
-        let places = [(update, "in update"), (draw, "in draw"), (elsewhere, "outside update and draw (present, events, the system)")];
+        let places = [
+            (update, "in update"),
+            (draw, "in draw"),
+            (elsewhere, "outside update and draw (present, events, the system)"),
+        ];
         let (time, place) = places.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(format!(" {} of their time was spent {place}.", percent(time / whole)))
     }

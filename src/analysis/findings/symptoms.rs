@@ -135,7 +135,8 @@ impl<'a> Symptoms<'a> {
         // Noise errs both ways; a difference in rate errs one way.
         let both_ways = (uneven.count / 4..=uneven.count * 3 / 4).contains(&self.short_of_usual);
         let (fps, rate) = (number(lane.tick_rate / ratio), lane.policy.rate);
-        let effect = format!("Drawn raw, motion is off by {} in {} of the frames", duration(uneven.mean()), percent(share));
+        let effect =
+            format!("Drawn raw, motion is off by {} in {} of the frames", duration(uneven.mean()), percent(share));
         let blended = Policy { presentation: Presentation::Interpolate, ..lane.policy.clone() }.short_name();
         let interpolate = format!("Draw a blend of the last two states (--policy {blended})");
         Some(if rates_agree && both_ways {
@@ -144,7 +145,11 @@ impl<'a> Symptoms<'a> {
                 self.usual_ticks - 1,
                 self.usual_ticks + 1
             );
-            (Cause::BoundaryJitter, summary, format!("{interpolate}, or steady the count with snap, nearest or hysteresis."))
+            (
+                Cause::BoundaryJitter,
+                summary,
+                format!("{interpolate}, or steady the count with snap, nearest or hysteresis."),
+            )
         } else {
             let summary = format!("{effect}: {fps} fps cannot divide {rate} ticks a second evenly.");
             (Cause::RateMismatch, summary, format!("{interpolate}, or tick at a multiple of the frame rate."))

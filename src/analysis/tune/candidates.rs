@@ -65,7 +65,8 @@ fn guess_refresh(trace: &Trace) -> Option<Rate> {
 
 /// Whether a rule uses only the stages that the search does.
 pub fn is_simple(rule: &Rule) -> bool {
-    let is_simple = |filter: &Filter| matches!(filter, Filter::MaxDt(_) | Filter::Snap(_) | Filter::Mean { guard: None, .. });
+    let is_simple =
+        |filter: &Filter| matches!(filter, Filter::MaxDt(_) | Filter::Snap(_) | Filter::Mean { guard: None, .. });
     rule.filters.iter().all(is_simple)
         && rule.count == Count::Floor
         && matches!(rule.overload, Overload::Unbounded | Overload::Clamp(_) | Overload::Drop(_) | Overload::Carry(_))

@@ -78,12 +78,17 @@ struct Search<'a> {
 pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize) + Sync) -> Result<Tuning, TuneError> {
     let frames = trace.frames.len();
     let segments = script.segments(frames);
-    let Some(segment) = segments.last().filter(|_| frames >= LEAST_FRAMES) else { return Err(TuneError::TooShort(frames)) };
+    let Some(segment) = segments.last().filter(|_| frames >= LEAST_FRAMES) else {
+        return Err(TuneError::TooShort(frames));
+    };
     let current = &segment.setup.policies[0];
     let search = Search { trace, script, goal };
     let (searched, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
 
-    let policies = candidates::all(trace, if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates });
+    let policies = candidates::all(
+        trace,
+        if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates },
+    );
     let scored = policies.par_iter().map(|policy| search.score(policy, searched.clone()));
     let scores: Vec<Score> = scored.inspect(|_| progress(policies.len())).collect();
 
@@ -211,7 +216,14 @@ impl Search<'_> {
             // Other things equal, keep the phase, and ride out frames of about 133 ms.
             let keeps_phase = matches!(policy.rule.overload, Overload::Drop(_));
             let odd_limit = policy.lowest_full_speed_fps().map_or(0, |fps| (fps - 7.5).abs() as u64);
-            (extrapolates(index), policy.rule.filters.len(), *delay as i64, *dropped as i64 / 10, !keeps_phase, odd_limit)
+            (
+                extrapolates(index),
+                policy.rule.filters.len(),
+                *delay as i64,
+                *dropped as i64 / 10,
+                !keeps_phase,
+                odd_limit,
+            )
         })
     }
 }
@@ -230,10 +242,12 @@ fn alternatives(chosen: &Policy, pick: &Policy, scores: &[Score]) -> Vec<Policy>
     let one_change = by_error.iter().copied().filter(|score| {
         let (a, b) = (&score.policy, pick);
         let changes = [a.rule.filters != b.rule.filters, a.presentation != b.presentation, a.rate != b.rate];
-        (a.rule.overload == b.rule.overload || a.rate != b.rate) && changes.iter().filter(|&&changed| changed).count() == 1
+        (a.rule.overload == b.rule.overload || a.rate != b.rate)
+            && changes.iter().filter(|&&changed| changed).count() == 1
     });
     let mut shown = vec![chosen.clone()];
-    for policy in [pick].into_iter().chain(extremes.into_iter().flatten().chain(one_change).map(|score| &score.policy)) {
+    for policy in [pick].into_iter().chain(extremes.into_iter().flatten().chain(one_change).map(|score| &score.policy))
+    {
         if shown.len() < SHOWN_CANDIDATES && !shown.contains(policy) {
             shown.push(policy.clone());
         }

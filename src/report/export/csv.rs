@@ -25,7 +25,9 @@ pub fn write(trace: &Trace, script: &Script, out: &mut dyn Write, progress: &dyn
             clock += step.dt;
             let dropped_before = std::mem::replace(&mut dropped, lane.stepper().dropped());
             let frame = (trace.first_frame + index) as i64;
-            for value in [frame, step.dt, step.ticks as i64, step.leftover, dropped - dropped_before, number as i64, clock] {
+            for value in
+                [frame, step.dt, step.ticks as i64, step.leftover, dropped - dropped_before, number as i64, clock]
+            {
                 sink.number(value).text(",");
             }
             sink.text(step.trigger.map_or("", |trigger| trigger.kind.name()));

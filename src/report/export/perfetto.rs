@@ -47,7 +47,13 @@ impl<'out> Track<'_, 'out> {
     #[inline]
     fn event(&mut self, phase: &str, name: &str, at: Nanos) -> &mut Sink<'out> {
         self.sink.text(",\n{\"ph\":\"").text(phase).text("\",\"name\":\"").text(name);
-        self.sink.text("\",\"pid\":").number(self.pid).text(",\"tid\":").number(self.pid).text(",\"ts\":").decimal::<3>(at)
+        self.sink
+            .text("\",\"pid\":")
+            .number(self.pid)
+            .text(",\"tid\":")
+            .number(self.pid)
+            .text(",\"ts\":")
+            .decimal::<3>(at)
     }
 
     fn frame(&mut self, frame: usize, step: &Step, output: Option<Nanos>) {
@@ -56,7 +62,12 @@ impl<'out> Track<'_, 'out> {
         slice.text(",\"args\":{\"frame\":").number(frame).text("}}");
         self.clock += step.dt;
         let counter = self.event("C", "accumulator", self.clock).text(",\"args\":{\"ticks\":").number(step.ticks);
-        counter.text(",\"leftover_ms\":").decimal::<6>(step.leftover).text(",\"lag_ms\":").decimal::<6>(step.lag).text("}}");
+        counter
+            .text(",\"leftover_ms\":")
+            .decimal::<6>(step.leftover)
+            .text(",\"lag_ms\":")
+            .decimal::<6>(step.lag)
+            .text("}}");
         if let Some(trigger) = step.trigger {
             let instant = self.event("i", trigger.kind.name(), self.clock);
             instant.text(",\"s\":\"t\",\"args\":{\"ms\":").decimal::<6>(trigger.amount).text("}}");
@@ -64,7 +75,10 @@ impl<'out> Track<'_, 'out> {
         // Several frames can be on their way to the display at once, which only async events allow.
         if let Some(delay) = output.map(|output| step.work + output).filter(|&delay| delay > 0) {
             for (phase, at) in [("b", self.clock), ("e", self.clock + delay)] {
-                self.event(phase, "work and output", at).text(",\"cat\":\"output\",\"id2\":{\"local\":\"").number(frame).text("\"}}");
+                self.event(phase, "work and output", at)
+                    .text(",\"cat\":\"output\",\"id2\":{\"local\":\"")
+                    .number(frame)
+                    .text("\"}}");
             }
         }
     }

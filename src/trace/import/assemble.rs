@@ -246,7 +246,9 @@ impl Assembler {
         let fit = |stream: &Stream| {
             let whole = stream.key.join(" ").to_lowercase();
             let exact = format!(" {whole} ").contains(&format!(" {wanted} "));
-            whole.contains(&wanted).then_some((exact && !wanted.is_empty(), !stream.key[0].eq_ignore_ascii_case(COMPOSITOR)))
+            whole
+                .contains(&wanted)
+                .then_some((exact && !wanted.is_empty(), !stream.key[0].eq_ignore_ascii_case(COMPOSITOR)))
         };
         let ranked = streams().filter_map(|(index, stream)| Some((fit(stream)?, stream.frames.len(), Reverse(index))));
         ranked.max().map(|(_, _, Reverse(index))| index).ok_or_else(|| {

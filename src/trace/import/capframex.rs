@@ -88,7 +88,8 @@ pub fn read(input: impl Read, options: &Options) -> Result<Trace, Error> {
         })
         .collect();
     let frames = || streams.iter().flat_map(|stream| &stream.frames);
-    if frames().count() > MAX_FRAMES || frames().map(|frame| i128::from(frame.dt)).sum::<i128>() > MAX_TOTAL_TIME.into() {
+    if frames().count() > MAX_FRAMES || frames().map(|frame| i128::from(frame.dt)).sum::<i128>() > MAX_TOTAL_TIME.into()
+    {
         return Err(Error::new(format!("it holds over {MAX_FRAMES} frames or ten years, the limits; split it")));
     }
 
@@ -139,7 +140,9 @@ impl<R: Read> Read for Limited<R> {
                 b'"' => self.in_string = !self.in_string,
                 _ if self.in_string => self.escaped = byte == b'\\',
                 b',' => (self.token, self.values) = (0, self.values + 1),
-                b'[' | b'{' if self.depth == MAX_DEPTH => return Err(io::Error::other("it nests over 64 deep, the limit")),
+                b'[' | b'{' if self.depth == MAX_DEPTH => {
+                    return Err(io::Error::other("it nests over 64 deep, the limit"));
+                }
                 b'[' | b'{' => (self.token, self.values, self.depth) = (0, 0, self.depth + 1),
                 b']' | b'}' => self.depth = self.depth.saturating_sub(1),
                 _ => {}

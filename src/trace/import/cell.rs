@@ -1,6 +1,9 @@
 //! Turns one cell into a number or a time.
 
-use crate::{timestep::Nanos, trace::{MAX_FRAME_TIME, Source}};
+use crate::{
+    timestep::Nanos,
+    trace::{MAX_FRAME_TIME, Source},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Unit {

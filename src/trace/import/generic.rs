@@ -26,7 +26,9 @@ impl Format for Column {
 pub fn guess(head: &Head, options: &Options) -> Result<Layout, Error> {
     let (header, first_row) = find_header(head, options)?;
     let rows: Vec<&Line> = head.lines[first_row..].iter().filter(|line| !line.is_comment()).collect();
-    let Some(&first) = rows.first() else { return Err(Error::new("it holds no frames; expected a row for each frame")) };
+    let Some(&first) = rows.first() else {
+        return Err(Error::new("it holds no frames; expected a row for each frame"));
+    };
     let values = |column| -> Vec<f64> { rows.iter().filter_map(|row| row.number_in(column)).collect() };
 
     let index = match &options.column {
@@ -35,7 +37,8 @@ pub fn guess(head: &Head, options: &Options) -> Result<Layout, Error> {
     };
     let name = header.map_or_else(|| (index + 1).to_string(), |header| header.cells[index].clone());
     if options.column.is_none() && !is_frame_time(&name) && values(index).len() > 30 && rises(&values(index)) {
-        let message = "the values only rise, like a clock; give the differences, or pass --column if they are frame times";
+        let message =
+            "the values only rise, like a clock; give the differences, or pass --column if they are frame times";
         return Err(Error::at(first.number, message));
     }
     let (unit, unit_from) = find_unit(options.unit, &name, median(values(index).into_iter()))
@@ -58,7 +61,8 @@ fn find_header<'a>(head: &'a Head, options: &Options) -> Result<(Option<&'a Line
     // Metadata above a table may hold a number, but not as many as a typical row.
     let typical = median(head.lines.iter().map(|line| numbers(line) as f64)).unwrap_or(0.0).max(1.0);
     let Some((first_row, _)) = head.header(|line| numbers(line) as f64 >= typical) else {
-        let message = "no row holds a number; expected frame times, one a line, or a capture (see `tickscope help report`)";
+        let message =
+            "no row holds a number; expected frame times, one a line, or a capture (see `tickscope help report`)";
         return Err(Error::at(head.lines[0].number, message));
     };
     let named = head.header(|line| numbers(line) == 0 && line.cells.iter().any(names_it));
@@ -84,21 +88,27 @@ fn find_column(header: Option<&Line>, first: &Line, values: impl Fn(usize) -> Ve
                 Some(header) => format!("one of {}", header.list(|index| candidates.contains(&index))),
                 None => "its number, counting from 1".to_owned(),
             };
-            Err(Error::at(line.number, format!("cannot tell which column is the frame time; pass --column with {choices}")))
+            Err(Error::at(
+                line.number,
+                format!("cannot tell which column is the frame time; pass --column with {choices}"),
+            ))
         }
     }
 }
 
 fn find_unit(given: Option<Unit>, name: &str, median: Option<f64>) -> Result<(Unit, &'static str), String> {
     let median = median.unwrap_or(0.0);
-    let fitting: Vec<Unit> = Unit::ALL.into_iter().filter(|unit| PLAUSIBLE.contains(&(median * unit.nanos()))).collect();
+    let fitting: Vec<Unit> =
+        Unit::ALL.into_iter().filter(|unit| PLAUSIBLE.contains(&(median * unit.nanos()))).collect();
     match (given, unit_in(name), fitting.as_slice()) {
         (Some(unit), ..) => Ok((unit, "--unit")),
         // 16,667 us with a thousands separator reads as 16.667 us.
-        (_, Some(unit), _) if median > 0.0 && median * unit.nanos() < 40_000.0 && median.fract() != 0.0 => Err(format!(
-            "the median frame would be only {median} {}; remove thousands separators, or pass --unit",
-            unit.name()
-        )),
+        (_, Some(unit), _) if median > 0.0 && median * unit.nanos() < 40_000.0 && median.fract() != 0.0 => {
+            Err(format!(
+                "the median frame would be only {median} {}; remove thousands separators, or pass --unit",
+                unit.name()
+            ))
+        }
         (_, Some(unit), _) => Ok((unit, "the header")),
         (_, _, &[unit]) => Ok((unit, "the size of the median")),
         (_, _, &[one, other]) => {

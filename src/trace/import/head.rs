@@ -76,7 +76,9 @@ impl Head {
         match lines.first() {
             None => return Err(Error::new("it is empty; expected a row for each frame")),
             Some(first) if first.text.contains('\0') => {
-                return Err(Error::new("it is not text; if it is a spreadsheet or an archive, save or unpack it as CSV"));
+                return Err(Error::new(
+                    "it is not text; if it is a spreadsheet or an archive, save or unpack it as CSV",
+                ));
             }
             Some(_) => {}
         }

@@ -26,12 +26,16 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let frametime = header.chosen_column(options.column.as_deref().unwrap_or("frametime"))?;
     let fps = header.chosen_column("fps")?;
     // Microseconds up to 0.6.8, milliseconds since.
-    let products = head.lines[index + 1..].iter().filter_map(|row| Some(row.number_in(fps)? * row.number_in(frametime)?));
+    let products =
+        head.lines[index + 1..].iter().filter_map(|row| Some(row.number_in(fps)? * row.number_in(frametime)?));
     let found = if median(products).is_some_and(|product| product > 30_000.0) { Unit::Us } else { Unit::Ms };
     let (unit, unit_from) = options.unit.map_or((found, "fps x frametime"), |unit| (unit, "--unit"));
     Ok(Some(Layout {
         format: Box::new(Columns { frametime, elapsed: header.column("elapsed"), unit }),
-        trace: Trace { source: Source::table("MangoHud", &header.cells[frametime], unit, unit_from), ..Trace::default() },
+        trace: Trace {
+            source: Source::table("MangoHud", &header.cells[frametime], unit, unit_from),
+            ..Trace::default()
+        },
         timing: Timing::Ending,
         first_row: index + 1,
     }))
@@ -42,7 +46,9 @@ impl Format for Columns {
         let (cell, elapsed) = (row.cell(self.frametime), number(row.cell(self.elapsed)));
         let time = match number(cell) {
             // Junk in a first row can be the machine's whole uptime; `ElapsedCheck` throws it out.
-            Some(junk) if batch.readings.is_empty() && junk.is_finite() && is_junk(self.unit.to_nanos(junk), elapsed) => {
+            Some(junk)
+                if batch.readings.is_empty() && junk.is_finite() && is_junk(self.unit.to_nanos(junk), elapsed) =>
+            {
                 self.unit.to_nanos(junk).min(MAX_FRAME_TIME)
             }
             _ => self.unit.time(cell, "frame time")?,

@@ -94,7 +94,8 @@ fn open(mut first: Chunk, options: &Options) -> Result<(Table, Assembler), Error
     let head = Head::new(&first.text)?;
     let recognisers = [native::recognise, presentmon::recognise, mangohud::recognise, fraps::recognise];
     let known = recognisers.iter().find_map(|recognise| recognise(&head, options).transpose());
-    let layout = known.unwrap_or_else(|| refusal::check(&head, options).and_then(|()| generic::guess(&head, options)))?;
+    let layout =
+        known.unwrap_or_else(|| refusal::check(&head, options).and_then(|()| generic::guess(&head, options)))?;
 
     let table = Table::new(layout.format, head.delimiter);
     let mut assembler = Assembler::new(layout.trace, layout.timing, options);

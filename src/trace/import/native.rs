@@ -32,7 +32,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         return Ok(None);
     };
     if version.parse() != Ok(VERSION) {
-        let message = format!("this is trace format {version:?}, and only {VERSION} is known; a newer tickscope reads it");
+        let message =
+            format!("this is trace format {version:?}, and only {VERSION} is known; a newer tickscope reads it");
         return Err(Error::at(line, message));
     }
     let Some((index, header)) = head.header(|line| line.column("dtns").is_some()) else {

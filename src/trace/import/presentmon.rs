@@ -40,9 +40,9 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         return Ok(None);
     };
     let find = |names: &[&str]| names.iter().map(|name| header.column(name)).collect::<Option<Vec<usize>>>();
-    let mut generations = GENERATIONS.iter().filter_map(|&(interval, delay, timing)| {
-        Some((find(interval)?, find(delay).unwrap_or_default(), timing))
-    });
+    let mut generations = GENERATIONS
+        .iter()
+        .filter_map(|&(interval, delay, timing)| Some((find(interval)?, find(delay).unwrap_or_default(), timing)));
     let found = match &options.column {
         None => generations.next(),
         Some(choice) => {
@@ -54,7 +54,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         }
     };
     let Some((interval, delay, timing)) = found else {
-        let message = "this PresentMon file has no frame time; expected MsBetweenAppStart, FrameTime or MsBetweenPresents";
+        let message =
+            "this PresentMon file has no frame time; expected MsBetweenAppStart, FrameTime or MsBetweenPresents";
         return Err(Error::at(header.number, message));
     };
 
@@ -98,7 +99,10 @@ impl Columns {
     fn output_delay(&self, row: &Row) -> Result<Option<Nanos>, String> {
         let dropped = row.cell(self.dropped);
         let is_dropped = dropped.first() == Some(&b'1') || dropped.eq_ignore_ascii_case(b"true");
-        if self.delay.is_empty() || is_dropped || self.displayed_time.is_some_and(|at| number(row.cell(at)) == Some(0.0)) {
+        if self.delay.is_empty()
+            || is_dropped
+            || self.displayed_time.is_some_and(|at| number(row.cell(at)) == Some(0.0))
+        {
             return Ok(None);
         }
         let mut total = 0.0;

@@ -156,7 +156,8 @@ fn presentmon_pairs_delays_skips_generated_frames_and_avoids_the_compositor() {
 
 #[test]
 fn mangohuds_junk_first_row_is_skipped() {
-    let text = "fps,frametime,cpu_load,elapsed\n0.0,9092869907000,0,1000000\n62.5,16000,0,17000000\n62.5,16000,0,33000000\n";
+    let text =
+        "fps,frametime,cpu_load,elapsed\n0.0,9092869907000,0,1000000\n62.5,16000,0,17000000\n62.5,16000,0,33000000\n";
     assert_eq!(millis(text), [16, 16]);
 }
 

@@ -1,0 +1,118 @@
+//! `tickscope` and `tickscope replay`.
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{
+    args::{LiveArgs, ReplayArgs},
+    input,
+    options::{LaneOptions, Pace, ScreenOptions},
+    output, summary,
+};
+use crate::{
+    dashboard::{Dashboard, Glyphs, Load, Playback, Theme},
+    live::{self, Feed, Follower, Outcome},
+    trace::{MAX_LANES, Overrides, Setup, Trace, synth},
+};
+
+const NO_TERMINAL: &str =
+    "the dashboard needs a terminal; over SSH use `ssh -t`, or run `tickscope report TRACE`, which needs none";
+
+pub fn live(args: &LiveArgs) -> Result<()> {
+    let overrides = overrides(&args.lanes)?;
+    require_terminal()?;
+    let setup = overrides.apply(&Setup::default(), None);
+    let load = Load { hitch: args.hitch, jitter: args.jitter.unwrap_or(0) };
+    let mut dashboard =
+        Dashboard::live(&setup, overrides.tick_cost.unwrap_or(0), load.into(), args.fps, theme(&args.screen));
+    let record = args.record.as_ref().map(|path| output::create(path, args.force).map(|file| (path.clone(), file)));
+    let options = live::Options { burn: args.burn, record: record.transpose()?, ..options(&args.screen) };
+    let outcome = live::run(&mut dashboard, options).context(NO_TERMINAL)?;
+    finish(&outcome, &summary::of_live(&dashboard, &outcome, args))
+}
+
+pub fn replay(args: &ReplayArgs) -> Result<()> {
+    let overrides = overrides(&args.input.lanes)?;
+    let is_followed = args.follow || (args.input.trace == "-" && !args.input.file.cuts());
+    let (trace, follower) = if is_followed {
+        require_terminal()?;
+        follow(args).map(|(trace, follower)| (trace, Some(follower)))?
+    } else {
+        (args.input.load()?.0, None)
+    };
+    require_terminal()?;
+    let playback = Playback::new(trace, overrides, args.speed, is_followed);
+    let mut dashboard = Dashboard::replay(playback, args.fps, theme(&args.screen));
+    let outcome =
+        live::run(&mut dashboard, live::Options { follower, ..options(&args.screen) }).context(NO_TERMINAL)?;
+    let playback = dashboard.playback().filter(|_| outcome.is_watched);
+    finish(&outcome, &playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))
+}
+
+/// Waits for the first frames before taking the screen, so that a file that cannot be read is an ordinary error.
+fn follow(args: &ReplayArgs) -> Result<(Trace, Follower)> {
+    let (argument, name) = (args.input.trace.as_str(), input::display_name(&args.input.trace));
+    input::refuse_typed_input(argument)?;
+    ensure!(!argument.starts_with(synth::PREFIX), "a generator cannot be followed; leave out --follow");
+    let folder = Path::new(argument).parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "{argument}: its folder does not exist; check the path");
+
+    let path = (argument != "-").then(|| PathBuf::from(argument));
+    let follower = Follower::start(name.to_owned(), path, args.input.file.import(args.input.lanes.display_hz))?;
+    let first = follower.0.recv_timeout(Duration::from_millis(300)).or_else(|_| {
+        output::say(&format!("waiting for frames from {name}; Ctrl-C gives up"));
+        follower.0.recv_timeout(args.screen.duration.map_or(Duration::MAX, |time| Duration::from_nanos(time as u64)))
+    });
+    match first {
+        Ok(Feed::Begin(trace)) => Ok((trace, follower)),
+        Ok(Feed::Failed(message)) => bail!(message),
+        _ => bail!("{name}: no frames came; check that the game is writing there"),
+    }
+}
+
+fn require_terminal() -> Result<()> {
+    ensure!(io::stdout().is_terminal() && variable("TERM") != "dumb", NO_TERMINAL);
+    Ok(())
+}
+
+fn overrides(lanes: &LaneOptions) -> Result<Overrides> {
+    ensure!(
+        lanes.policy.len() <= MAX_LANES,
+        "the dashboard shows {MAX_LANES} lanes at most; `tickscope report` takes more"
+    );
+    lanes.overrides()
+}
+
+fn options(screen: &ScreenOptions) -> live::Options {
+    live::Options { pace_by_ack: screen.pace == Pace::Ack, duration: screen.duration, ..live::Options::default() }
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn theme(screen: &ScreenOptions) -> Theme {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].map(variable).into_iter().find(|value| !value.is_empty());
+    let suited = Glyphs::suited_to(&variable("TERM"), &locale.unwrap_or_default());
+    Theme { glyphs: screen.glyphs.unwrap_or(suited), has_colour: variable("NO_COLOR").is_empty() }
+}
+
+fn finish(outcome: &Outcome, summary: &str) -> Result<()> {
+    // After a hang-up there is nowhere to print, and that is no failure.
+    output::print(summary).ok();
+    for recording in &outcome.recordings {
+        if let Some(failure) = &recording.failure {
+            bail!(
+                "the recording to {} stopped early: {failure}; what was written before that is kept",
+                recording.path.display()
+            );
+        }
+    }
+    outcome.follow_error.clone().map_or(Ok(()), |message| bail!(message))
+}

@@ -1,0 +1,28 @@
+//! `tickscope diff`.
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Verdict,
+    args::DiffArgs,
+    input,
+    options::LaneOptions,
+    output,
+    report::{analyse, announce},
+};
+use crate::report::diff::Diff;
+
+pub fn run(args: &DiffArgs) -> Result<Verdict> {
+    ensure!(args.before != "-" || args.after != "-", "only one of the two traces can be standard input");
+    ensure!(args.lanes.policy.len() <= 1, "diff runs one policy on each side; use --before-policy and --after-policy");
+    // One after the other, so that only one trace is in memory.
+    let side = |trace: &str, policy: &Option<String>| -> Result<_> {
+        let policy = policy.iter().chain(&args.lanes.policy).take(1).cloned().collect();
+        let (trace, script) = input::load(trace, &LaneOptions { policy, ..args.lanes.clone() }, &args.file)?;
+        Ok(analyse(&trace, &script))
+    };
+    let diff = Diff::new(side(&args.before, &args.before_policy)?, side(&args.after, &args.after_policy)?);
+    let breaches = args.gates.breaches(&diff.after)?;
+    output::print_as(args.format, &diff, || diff.document())?;
+    Ok(announce(&breaches))
+}

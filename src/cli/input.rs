@@ -1,0 +1,70 @@
+//! Turns a TRACE argument into a trace.
+
+use std::{
+    fs::File,
+    io::{self, ErrorKind, IsTerminal, Read},
+    path::Path,
+};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{
+    options::{FileOptions, LaneOptions, TraceArgs},
+    output,
+};
+use crate::trace::{self, Script, Trace, bundled, import, synth};
+
+impl TraceArgs {
+    pub fn load(&self) -> Result<(Trace, Script)> {
+        load(&self.trace, &self.lanes, &self.file)
+    }
+}
+
+pub fn display_name(argument: &str) -> &str {
+    if argument == "-" { "standard input" } else { argument }
+}
+
+pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(Trace, Script)> {
+    let overrides = lanes.overrides()?;
+    let name = display_name(argument);
+    let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
+    let mut trace = match argument.strip_prefix(synth::PREFIX) {
+        Some(recipe) => synth::generate(recipe),
+        None => import::read(open(argument)?, &file.import(lanes.display_hz)),
+    }
+    .map_err(in_this_file)?;
+    if file.cuts() {
+        trace.cut(file.from.unwrap_or(0), file.until.unwrap_or(i64::MAX)).map_err(in_this_file)?;
+    }
+    name.clone_into(&mut trace.source.name);
+    trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
+    let script = Script::new(&trace, &overrides);
+    Ok((trace, script))
+}
+
+pub fn refuse_typed_input(argument: &str) -> Result<()> {
+    if argument == "-" && io::stdin().is_terminal() {
+        bail!("standard input is the terminal; pipe a trace in, or name a file");
+    }
+    Ok(())
+}
+
+fn open(argument: &str) -> Result<Box<dyn Read + Send>> {
+    refuse_typed_input(argument)?;
+    if argument == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    if Path::new(argument).is_dir() {
+        bail!("{argument} is a folder; name a file in it, or use `replay --follow` for its newest");
+    }
+    match (File::open(argument), bundled::find(argument)) {
+        (Ok(file), _) => {
+            let progress = output::progress("reading", file.metadata()?.len());
+            Ok(Box::new(progress.wrap_read(file)))
+        }
+        (Err(error), Some(bytes)) if error.kind() == ErrorKind::NotFound => Ok(Box::new(bytes)),
+        (Err(error), _) => {
+            bail!("{argument}: {error}; expected a file, -, a synth: generator or one of {}", bundled::names())
+        }
+    }
+}

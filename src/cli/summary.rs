@@ -1,0 +1,93 @@
+//! What the dashboard leaves in the shell: the comparison table, and the command that gives it again.
+
+use super::{
+    args::LiveArgs,
+    options::{Pace, TraceArgs},
+    report::analyse,
+};
+use crate::{
+    analysis::words::{count, duration, printable},
+    dashboard::{Dashboard, Playback},
+    live::Outcome,
+    report::{Block, analysis::comparison_table, text},
+    timestep::{MILLISECOND, Policy, spell_duration},
+    trace::{SceneKind, import::Unit},
+};
+
+/// A command line that a shell reads back as it was meant.
+struct CommandLine(Vec<String>);
+
+impl CommandLine {
+    fn option(&mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> &mut Self {
+        self.0.extend(values.into_iter().flat_map(|value| [format!("--{name}"), value.to_string()]));
+        self
+    }
+
+    fn line(&self, label: &str) -> String {
+        let quoted =
+            self.0.iter().map(|word| match word.chars().all(|c| c.is_alphanumeric() || "-_+=:@/.,".contains(c)) {
+                true => word.clone(),
+                false => format!("'{}'", word.replace('\'', "'\\''")),
+            });
+        format!("{label}: tickscope {}\n", printable(&quoted.collect::<Vec<_>>().join(" ")))
+    }
+}
+
+pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> String {
+    let ((length, lanes), setup, load) = (dashboard.summary(), dashboard.setup(), dashboard.load());
+    let acks = match [0.5, 0.99].map(|quantile| outcome.acks.quantile(quantile).map(duration)) {
+        [Some(median), Some(tail)] => format!("acknowledged in {median} (p50), {tail} (p99)"),
+        _ => "the terminal never answered, so delay is write time".into(),
+    };
+    let caveat = outcome.caveat.as_ref().map_or(String::new(), |caveat| format!("; {caveat}"));
+    let frames = count(lanes.iter().map(|lane| lane.frames).max().unwrap_or(0), "frame");
+    let mut blocks = vec![Block::Paragraph(format!("{frames} in {}; {acks}{caveat}", duration(length)))];
+    blocks.extend(comparison_table(&lanes));
+
+    let mut command = CommandLine(Vec::new());
+    command
+        .option("policy", setup.policies.iter().map(Policy::short_name))
+        .option("fps", [dashboard.fps()])
+        .option("scene", (setup.scene != SceneKind::default()).then(|| setup.scene.name()))
+        .option("tick-cost", (dashboard.tick_cost() > 0).then(|| spell_duration(dashboard.tick_cost())))
+        .option(
+            "hitch",
+            load.hitch.map(|(length, every)| format!("{}/{}", spell_duration(length), spell_duration(every))),
+        )
+        .option("jitter", (load.jitter > 0).then(|| spell_duration(load.jitter)))
+        .option("display-hz", args.lanes.display_hz)
+        .option("pace", (args.screen.pace == Pace::Ack).then_some("ack"))
+        .option("duration", [spell_duration((length / (100 * MILLISECOND)).max(1) * 100 * MILLISECOND)]);
+    command.0.extend(args.burn.then(|| "--burn".into()));
+
+    let recordings = outcome.recordings.iter().map(|recording| {
+        let replay = CommandLine(vec!["replay".into(), recording.path.display().to_string()]);
+        replay.line(&format!("recorded {}", count(recording.frames as u64, "frame")))
+    });
+    text::render(&blocks) + "\n" + &command.line("again") + &recordings.collect::<String>()
+}
+
+/// The table covers the whole trace, however much of it was played, so that `report` gives the same one.
+pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
+    let (analysis, overrides, file) = (analyse(playback.trace(), playback.script()), playback.overrides(), &args.file);
+    let frames = count(analysis.frames.count as u64, "frame");
+    let mut blocks = vec![Block::Paragraph(format!(
+        "{}: {frames} in {}",
+        analysis.source.name,
+        duration(playback.trace().duration())
+    ))];
+    blocks.extend(analysis.segments().flat_map(comparison_table));
+
+    let mut command = CommandLine(vec!["report".into(), args.trace.clone()]);
+    command
+        .option("policy", overrides.policies.iter().map(Policy::short_name))
+        .option("tick-rate", overrides.tick_rate.filter(|_| overrides.policies.is_empty()))
+        .option("tick-cost", overrides.tick_cost.map(spell_duration))
+        .option("display-hz", overrides.refresh)
+        .option("stream", &file.stream)
+        .option("column", &file.column)
+        .option("unit", file.unit.map(Unit::name))
+        .option("from", file.from.map(spell_duration))
+        .option("until", file.until.map(spell_duration));
+    text::render(&blocks) + "\n" + &command.line("again")
+}

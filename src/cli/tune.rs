@@ -1,0 +1,45 @@
+//! `tickscope tune`.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{
+    Verdict,
+    args::{Language, TuneArgs},
+    output,
+};
+use crate::{
+    analysis::tune::{Goal, TuneError, is_simple, tune},
+    report::{lua, tuning},
+};
+
+pub fn run(args: &TuneArgs) -> Result<Verdict> {
+    ensure!(args.input.lanes.policy.len() <= 1, "--policy names the game's current policy here; give it once");
+    let (trace, script) = args.input.load()?;
+    let bar = output::progress("searching", 1);
+    let result =
+        tune(&trace, &script, &Goal { max_delay: args.max_delay, tick_rates: args.tick_rates.clone() }, |candidates| {
+            bar.set_length(candidates as u64);
+            bar.inc(1);
+        });
+    drop(bar);
+    let found = match result {
+        Ok(found) => found,
+        Err(error @ TuneError::DelayOutOfReach(_)) => {
+            output::say(&format!("failed: {error}"));
+            return Ok(Verdict::Failed);
+        }
+        Err(error) => bail!("{}: {error}", trace.source.name),
+    };
+
+    match args.emit {
+        None => output::print_as(args.format, &found, || tuning::document(&trace, &found))?,
+        Some(Language::Lua) => {
+            // An engine's rule that is worth keeping may need stages that a short loop lacks; the runner-up does not.
+            let simple = found.candidates.iter().map(|lane| &lane.policy).find(|policy| is_simple(&policy.rule));
+            let policy = simple.unwrap_or(&found.recommended.policy);
+            output::say(&format!("note: this loop runs {policy}. {}", found.reason));
+            output::print(&lua::game_loop(policy))?;
+        }
+    }
+    Ok(Verdict::Done)
+}

@@ -1,0 +1,125 @@
+//! A raster of 2x4 dots a cell. Unlike ratatui's, it merges series that share a cell, so neither hides the other.
+
+use ratatui::{buffer::Cell, style::Style};
+
+use super::{Glyphs, Theme, theme::FAINT};
+
+/// What a dot belongs to. A cell takes the colour of the ink with most dots in it; the later wins a tie.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ink {
+    Guide,
+    Mark,
+    Raw,
+    Drawn,
+    Lane(usize),
+}
+
+/// Braille's bit for each dot, by row and column.
+const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+const UPPER_HALF: u8 = 0x1b;
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Dots {
+    /// For guide, mark, raw, and drawn or lane.
+    by_ink: [u8; 4],
+    lane: Option<u8>,
+}
+
+pub struct Canvas {
+    columns: usize,
+    cells: Vec<Dots>,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Canvas {
+    pub fn new(columns: u16, rows: u16) -> Self {
+        let cells = vec![Dots::default(); usize::from(columns) * usize::from(rows)];
+        Self { columns: columns.into(), cells, width: 2 * i64::from(columns), height: 4 * i64::from(rows) }
+    }
+
+    #[inline]
+    pub fn dot(&mut self, x: i64, y: i64, ink: Ink) {
+        if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
+            let (x, y) = (x as usize, y as usize);
+            let dots = &mut self.cells[y / 4 * self.columns + x / 2];
+            let layer = match ink {
+                Ink::Guide => 0,
+                Ink::Mark => 1,
+                Ink::Raw => 2,
+                Ink::Drawn => 3,
+                Ink::Lane(lane) => {
+                    dots.lane = Some(lane as u8);
+                    3
+                }
+            };
+            dots.by_ink[layer] |= BITS[y % 4][x % 2];
+        }
+    }
+
+    /// A line's dots do not depend on how much of it is on the canvas, so a sweep can be drawn a piece at a time.
+    pub fn line(&mut self, from: (i64, i64), to: (i64, i64), ink: Ink) {
+        let (across, down) = (to.0 - from.0, to.1 - from.1);
+        let along =
+            |start: i64, length: i64, at: i64, of: i64| start + (length as f64 * at as f64 / of as f64).round() as i64;
+        if across.abs() > down.abs() {
+            for x in from.0.min(to.0).max(0)..=from.0.max(to.0).min(self.width) {
+                self.dot(x, along(from.1, down, x - from.0, across), ink);
+            }
+        } else {
+            for y in from.1.min(to.1).max(0)..=from.1.max(to.1).min(self.height) {
+                self.dot(along(from.0, across, y - from.1, if down == 0 { 1 } else { down }), y, ink);
+            }
+        }
+    }
+
+    /// A dotted rule from top to bottom.
+    pub fn mark(&mut self, x: i64) {
+        (0..self.height).step_by(2).for_each(|y| self.dot(x, y, Ink::Mark));
+    }
+
+    /// Writes one of its cells into the screen's.
+    #[inline]
+    pub fn paint(&self, column: u16, row: u16, cell: &mut Cell, theme: Theme) {
+        let Dots { by_ink, lane } = self.cells[usize::from(row) * self.columns + usize::from(column)];
+        cell.reset();
+        let all = by_ink.into_iter().fold(0, |all, dots| all | dots);
+        if all == 0 {
+            return;
+        }
+        // A guide never colours a cell that holds data. Without braille a cell has one symbol, and the line needs it most.
+        let weight = |layer: usize| match (layer, theme.glyphs) {
+            (0, _) => 0,
+            (_, Glyphs::Braille) => by_ink[layer].count_ones(),
+            _ => 1,
+        };
+        let layer = (0..4).filter(|&layer| by_ink[layer] != 0).max_by_key(|&layer| weight(layer)).unwrap_or(0);
+        let style: Style = match layer {
+            0 => FAINT,
+            1 => theme.alert(),
+            2 => theme.raw(),
+            _ => lane.map_or(theme.drawn(), |lane| theme.lane(lane.into())),
+        };
+        let halves = (by_ink[layer] & UPPER_HALF != 0, by_ink[layer] & !UPPER_HALF != 0);
+        let by_half = |upper, lower, both| match halves {
+            (true, false) => upper,
+            (false, _) => lower,
+            (true, true) => both,
+        };
+        let symbol = match (theme.glyphs, layer) {
+            (Glyphs::Braille, _) => char::from_u32(0x2800 + u32::from(all)).unwrap_or(' '),
+            (Glyphs::Block, 3) => by_half('▀', '▄', '█'),
+            (Glyphs::Ascii, 3) => {
+                if all == 0xff {
+                    '#'
+                } else {
+                    '*'
+                }
+            }
+            (_, 1) => '!',
+            (Glyphs::Block, 2) => by_half('·', '.', ':'),
+            _ => by_half('\'', '.', ':'),
+        };
+        cell.set_char(symbol).set_style(style);
+    }
+}

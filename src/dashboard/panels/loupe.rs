@@ -1,0 +1,54 @@
+//! The last few ticks, magnified until the raw staircase stands apart from the smooth line.
+
+use ratatui::{layout::Rect, widgets::Borders};
+
+use super::{Context, chrome::short};
+use crate::{
+    analysis::words,
+    dashboard::{
+        canvas::{Canvas, Ink},
+        theme::FAINT,
+    },
+};
+
+pub fn draw(context: &mut Context) {
+    let (lane, area) = (context.focused(), context.area);
+    // A stair needs about eight dots to read as one.
+    let ticks = if area.width >= 34 { 8 } else { 5 };
+    let inside = context.framed(
+        Borders::ALL,
+        [format!("loupe: the last {ticks} ticks"), format!("loupe: {ticks} ticks"), "loupe".into()],
+    );
+    let legend = context.with_legend(&[""], &lane.policy);
+    context.label(area.bottom() - 1, legend);
+
+    let now = context.dashboard.simulation.clock;
+    let recent_frames = lane.history.iter().rev().nth(3).map_or(0, |sample| now - sample.time);
+    let width = lane.policy.rate.time_of(ticks).max(recent_frames);
+    let samples = lane.since(now - width);
+    let values = samples.clone().flat_map(|sample| sample.position);
+    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    if high - low < 0.01 {
+        let reason = if samples.len() > 3 { "at rest: press s" } else { "no frames yet" };
+        return context.text(inside.x + 1, inside.y + inside.height / 2, reason, FAINT);
+    }
+
+    let plot = Rect { height: inside.height - 1, ..inside };
+    let mut canvas = Canvas::new(plot.width, plot.height);
+    let (right, bottom) = ((canvas.width - 1) as f64, (canvas.height - 1) as f64);
+    let mut previous = None;
+    for sample in samples {
+        let x = (right * (1.0 - (now - sample.time) as f64 / width as f64)).round() as i64;
+        let [raw, drawn] = sample.position.map(|value| (bottom * (high - value) / (high - low)).round() as i64);
+        let (was_x, was_raw, was_drawn) = previous.replace((x, raw, drawn)).unwrap_or((x, raw, drawn));
+        canvas.line((was_x, was_raw), (x, was_raw), Ink::Raw);
+        canvas.line((x, was_raw), (x, raw), Ink::Raw);
+        canvas.line((was_x, was_drawn), (x, drawn), Ink::Drawn);
+        if sample.step.is_some_and(|step| step.trigger.is_some()) {
+            canvas.mark(x);
+        }
+    }
+    context.paint_canvas(&canvas, plot);
+    let scale = format!("{} px in {}", short(high - low), words::duration(width));
+    context.text_before(inside.right(), plot.bottom(), &scale, FAINT);
+}

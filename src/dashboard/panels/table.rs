@@ -1,0 +1,47 @@
+//! The compare view's figures, with the best of each column marked.
+
+use ratatui::style::Style;
+
+use super::Context;
+use crate::{
+    analysis::comparison::HEADINGS,
+    dashboard::theme::{FAINT, STRONG},
+};
+
+const NARROW: [u16; 8] = [6, 8, 6, 8, 6, 9, 6, 6];
+const UNITS: [&str; 8] = ["", " ms", "", " ms", "", "", " ms", " ms"];
+const WIDE_HEADINGS: [&str; 8] =
+    ["fps", "longest frame", "speed", "dropped", "largest burst", "triggers", "anim. error", "mean delay"];
+
+pub fn draw(context: &mut Context) {
+    let (dashboard, area) = (context.dashboard, context.area);
+    let is_wide = area.width >= 140;
+    let heading = |column: usize| {
+        if is_wide { format!("{}{}", WIDE_HEADINGS[column], UNITS[column]) } else { HEADINGS[column].into() }
+    };
+    let widths: [u16; 8] =
+        std::array::from_fn(|column| if is_wide { heading(column).len().max(6) as u16 + 2 } else { NARROW[column] });
+    let names = (area.width - widths.iter().sum::<u16>()).min(50);
+    let ends = widths.iter().scan(area.x + names, |end, width| {
+        *end += width;
+        Some(*end - 1)
+    });
+
+    let window = dashboard.view.window.name();
+    let title = [format!("{window}; * is best"), format!("{window}; in ms; * best"), window.into()];
+    let title = title.iter().skip(usize::from(!is_wide)).find(|title| title.len() <= names.into());
+    context.text(area.x, area.y, title.map_or("", String::as_str), FAINT);
+    ends.clone().enumerate().for_each(|(column, end)| context.text_before(end, area.y, &heading(column), FAINT));
+
+    let rows = dashboard.simulation.lanes.iter().zip(&dashboard.measures.table).zip(area.y + 1..area.bottom());
+    for (index, ((lane, cells), y)) in rows.enumerate() {
+        let (pointer, weight) = if index == dashboard.view.focus { ('>', STRONG) } else { (' ', Style::new()) };
+        let name = if is_wide { lane.policy.to_string() } else { lane.policy.short_name() };
+        let name: String = format!("{pointer}{} {name}", index + 1).chars().take(names.into()).collect();
+        context.text(area.x, y, &name, context.theme().lane(index).patch(weight));
+        for (cell, end) in cells.iter().zip(ends.clone()) {
+            let (mark, style) = if cell.is_best { ("*", context.theme().best()) } else { (" ", Style::new()) };
+            context.text_before(end + 1, y, &format!("{}{mark}", cell.text), style);
+        }
+    }
+}

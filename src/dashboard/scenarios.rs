@@ -1,0 +1,95 @@
+//! The six scenarios on the number keys, and the policies on offer.
+
+use super::Load;
+use crate::{
+    timestep::{MILLISECOND, Nanos, PRESETS, Policy, Rate, SECOND, STAGES},
+    trace::{SceneKind, Setup},
+};
+
+/// What `c` adds to a single lane: three other answers to a hitch.
+pub const COMPANIONS: [&str; 4] = ["unbounded", "carry:2", "godot", "clamp:5"];
+
+pub struct Scenario {
+    /// What to look at; it fits 80 columns.
+    pub caption: &'static str,
+    policies: &'static [&'static str],
+    scene: SceneKind,
+    pub fps: Rate,
+    pub load: Load,
+    pub tick_cost: Nanos,
+    pub sweep: Nanos,
+}
+
+const CALM: Scenario = Scenario {
+    caption: "",
+    policies: &[],
+    scene: SceneKind::Bounce,
+    fps: Rate::hz(60),
+    load: Load { hitch: None, jitter: 0 },
+    tick_cost: 0,
+    sweep: 2 * SECOND,
+};
+
+pub static SCENARIOS: [Scenario; 6] = [
+    Scenario {
+        caption: "60 Hz on 144 fps: raw moves in stairs; blending has no error, for some delay",
+        policies: &["clamp:5/raw", "clamp:5", "clamp:5/extrapolate"],
+        scene: SceneKind::Glide,
+        fps: Rate::hz(144),
+        sweep: SECOND / 4,
+        ..CALM
+    },
+    Scenario {
+        caption: "Jitter on a step boundary: see the 0s and 2s that the last two lanes avoid",
+        policies: &["clamp:5/raw", "clamp:5", "nearest+drop:8/raw", "godot"],
+        scene: SceneKind::Glide,
+        load: Load { hitch: None, jitter: 2 * MILLISECOND },
+        sweep: SECOND / 2,
+        ..CALM
+    },
+    Scenario {
+        caption: "Four meanings of \"five steps\": after a hitch, only carry's lag comes back down",
+        policies: &["max-dt:84ms", "clamp:5", "drop:5", "carry:5"],
+        load: Load { hitch: Some((250 * MILLISECOND, 2 * SECOND)), jitter: 0 },
+        ..CALM
+    },
+    Scenario {
+        caption: "Spiral of death at 19 ms a tick: unbounded's frames grow; limits slow the game",
+        policies: &["unbounded", "clamp:5", "budget:8ms", "clamp:5@30"],
+        tick_cost: 19 * MILLISECOND,
+        sweep: 4 * SECOND,
+        ..CALM
+    },
+    Scenario {
+        caption: "Tunnelling: in a long frame, variable dt carries the box through the thin wall",
+        policies: &["variable", "semi-fixed", "clamp:5"],
+        scene: SceneKind::Tunnel,
+        load: Load { hitch: Some((60 * MILLISECOND, 170 * MILLISECOND)), jitter: 0 },
+        ..CALM
+    },
+    Scenario {
+        caption: "At a bounce, interpolation comes late; extrapolation dives in and snaps back",
+        policies: &["clamp:5@6", "clamp:5@6/extrapolate"],
+        ..CALM
+    },
+];
+
+pub fn parse_all(spellings: &[&str]) -> Vec<Policy> {
+    spellings.iter().map(|spelling| spelling.parse().expect("built-in policies are valid")).collect()
+}
+
+impl Scenario {
+    pub fn setup(&self) -> Setup {
+        Setup { policies: parse_all(self.policies), scene: self.scene }
+    }
+}
+
+/// Each policy that the list offers, with its rule in a sentence.
+pub fn choices() -> Vec<(&'static str, &'static str)> {
+    // The two flags only make sense beside other stages.
+    let stages = STAGES.iter().filter(|stage| !["sync-start", "skip-idle"].contains(&stage.example));
+    stages
+        .map(|stage| (stage.example, stage.summary))
+        .chain(PRESETS.iter().map(|preset| (preset.name, preset.summary)))
+        .collect()
+}

@@ -1,0 +1,111 @@
+//! Colours and glyphs. The background and ordinary text are always the terminal's own.
+
+use ratatui::{
+    style::{Color, Style},
+    symbols::border,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Glyphs {
+    /// 2x4 dots a cell
+    Braille,
+    /// Half blocks, which the Linux console has
+    Block,
+    /// Nothing but ASCII
+    Ascii,
+}
+
+impl Glyphs {
+    /// The best that a terminal of this type is likely to show in this locale.
+    pub fn suited_to(term: &str, locale: &str) -> Self {
+        let locale = locale.to_lowercase();
+        // With no locale at all, as is common over SSH and in containers, the terminal is still likely to be modern.
+        let is_unicode = locale.is_empty() || locale.contains("utf-8") || locale.contains("utf8");
+        match term {
+            _ if !is_unicode || term.starts_with("vt1") || term.starts_with("vt2") => Self::Ascii,
+            "linux" | "linux-16color" | "cons25" => Self::Block,
+            _ => Self::Braille,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Theme {
+    pub glyphs: Glyphs,
+    pub has_colour: bool,
+}
+
+/// Mid-tones of the 256-colour palette, which read on white and on black, each with its nearest basic colour.
+const BLUE: (u8, u8) = (32, 6);
+const ORANGE: (u8, u8) = (166, 3);
+const RED: (u8, u8) = (161, 1);
+const GREEN: (u8, u8) = (28, 2);
+const LANES: [(u8, u8); 8] = [BLUE, ORANGE, (35, 2), (134, 5), RED, (136, 3), (30, 6), (244, 7)];
+
+const ASCII_BORDER: border::Set = border::Set {
+    top_left: "+",
+    top_right: "+",
+    bottom_left: "+",
+    bottom_right: "+",
+    vertical_left: "|",
+    vertical_right: "|",
+    horizontal_top: "-",
+    horizontal_bottom: "-",
+};
+
+impl Theme {
+    fn colour(self, (rich, basic): (u8, u8), without: Style) -> Style {
+        let index = if self.glyphs == Glyphs::Braille { rich } else { basic };
+        if self.has_colour { Style::new().fg(Color::Indexed(index)) } else { without }
+    }
+
+    pub(super) fn raw(self) -> Style {
+        self.colour(ORANGE, Style::new())
+    }
+
+    pub(super) fn drawn(self) -> Style {
+        self.colour(BLUE, Style::new().bold())
+    }
+
+    pub(super) fn alert(self) -> Style {
+        self.colour(RED, Style::new().bold())
+    }
+
+    pub(super) fn best(self) -> Style {
+        self.colour(GREEN, Style::new()).bold()
+    }
+
+    pub(super) fn lane(self, index: usize) -> Style {
+        self.colour(LANES[index % LANES.len()], Style::new())
+    }
+
+    pub(super) fn border(self) -> border::Set<'static> {
+        if self.glyphs == Glyphs::Ascii { ASCII_BORDER } else { border::PLAIN }
+    }
+
+    /// The corners where two stacked panels share a border.
+    pub(super) fn joints(self) -> [&'static str; 2] {
+        if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["├", "┤"] }
+    }
+
+    /// Samples of a dotted series and a solid one.
+    pub(super) fn legend(self) -> [&'static str; 2] {
+        match self.glyphs {
+            Glyphs::Braille => ["⠂⠂", "⠒⠒"],
+            Glyphs::Block => ["··", "▄▄"],
+            Glyphs::Ascii => ["..", "**"],
+        }
+    }
+
+    /// The top cell of a bar, from just above empty to full.
+    pub(super) fn bar_levels(self) -> &'static [char] {
+        match self.glyphs {
+            Glyphs::Braille => &['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'],
+            Glyphs::Block => &['▄', '█'],
+            Glyphs::Ascii => &['_', '=', '#'],
+        }
+    }
+}
+
+pub(super) const FAINT: Style = Style::new().dim();
+pub(super) const STRONG: Style = Style::new().bold();

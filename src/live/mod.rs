@@ -1,0 +1,55 @@
+//! Runs the dashboard against the real clock and the real terminal.
+
+mod follow;
+mod ledger;
+mod meter;
+mod pacer;
+mod recorder;
+mod session;
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+pub use follow::{Feed, Follower};
+pub use recorder::RecordingSummary;
+pub use session::run;
+
+use crate::{analysis::Distribution, timestep::Nanos};
+
+#[derive(Default)]
+pub struct Options {
+    /// Wait for each frame's acknowledgement before the next.
+    pub pace_by_ack: bool,
+    /// Really spend the focused lane's tick work.
+    pub burn: bool,
+    pub duration: Option<Nanos>,
+    /// A file that is already open, to record to from the start.
+    pub record: Option<(PathBuf, std::fs::File)>,
+    pub follower: Option<Follower>,
+}
+
+/// What is left to tell the user after a run.
+pub struct Outcome {
+    /// Whether the user quit, as opposed to a signal or a hang-up.
+    pub is_watched: bool,
+    pub acks: Distribution,
+    pub caveat: Option<String>,
+    pub recordings: Vec<RecordingSummary>,
+    pub follow_error: Option<String>,
+}
+
+/// Nanoseconds since the run began.
+#[derive(Debug, Clone, Copy)]
+struct Clock(Instant);
+
+impl Clock {
+    fn now(self) -> Nanos {
+        self.0.elapsed().as_nanos() as Nanos
+    }
+
+    fn until(self, deadline: Nanos) -> Duration {
+        Duration::from_nanos((deadline - self.now()).max(0) as u64)
+    }
+}
