@@ -6,10 +6,15 @@ pub const HEADINGS: [&str; 8] = ["fps", "longest", "speed", "dropped", "burst", 
 pub const LEGEND: &str =
     "Times are ms. error: mean animation error; delay: mean presentation delay; burst: most ticks in a frame; *: best.";
 
+/// The badness, for each column, beyond which a figure is dire.
+const DIRE: [f64; 8] = [-20.0, 250.0, 0.1, 1000.0, 16.0, f64::MAX, 20.0, 100.0];
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cell {
     pub text: String,
     pub is_best: bool,
+    /// Bad enough to spoil a game, and worse than in another lane.
+    pub is_dire: bool,
 }
 
 /// Each column's text, and a badness by which the best is the least.
@@ -20,7 +25,7 @@ fn figures(lane: &LaneSummary) -> [Option<(String, f64)>; 8] {
     };
     let count = |count: u64| (count.to_string(), count as f64);
     [
-        lane.fps.map(|fps| (words::number(fps), -fps)),
+        lane.fps.map(|fps| (if fps < 20.0 { words::number(fps) } else { format!("{fps:.0}") }, -fps)),
         Some(time(lane.longest_frame_ms)),
         // Whole percent: the part of a step that happens to be pending should not pick a winner.
         lane.speed.map(|speed| (format!("{:.0}%", 100.0 * speed), (speed - 1.0).abs())),
@@ -39,7 +44,9 @@ pub fn rows(lanes: &[LaneSummary]) -> Vec<[Cell; 8]> {
         let all = || figures.iter().filter_map(|figures| figures[column].as_ref());
         let best = all().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(text, _)| text);
         let text = figures[row][column].as_ref().map_or(words::UNMEASURED.to_owned(), |(text, _)| text.clone());
-        Cell { is_best: best == Some(&text) && all().any(|(other, _)| *other != text), text }
+        let is_dire =
+            best != Some(&text) && figures[row][column].as_ref().is_some_and(|figure| figure.1 > DIRE[column]);
+        Cell { is_dire, is_best: best == Some(&text) && all().any(|(other, _)| *other != text), text }
     };
     (0..lanes.len()).map(|row| std::array::from_fn(|column| cell(row, column))).collect()
 }

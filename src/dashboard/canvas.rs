@@ -73,6 +73,12 @@ impl Canvas {
         }
     }
 
+    /// Holds the old level, then jumps to the new one.
+    pub fn stair(&mut self, from: (i64, i64), to: (i64, i64), ink: Ink) {
+        self.line(from, (to.0, from.1), ink);
+        self.line((to.0, from.1), to, ink);
+    }
+
     /// A dotted rule from top to bottom.
     pub fn mark(&mut self, x: i64) {
         (0..self.height).step_by(2).for_each(|y| self.dot(x, y, Ink::Mark));

@@ -60,7 +60,7 @@ fn lanes(dashboard: &Dashboard, area: Rect) -> Vec<(Panel, Rect)> {
         vec![(Panel::Caption, caption), (Panel::Table, table), (Panel::LaneFrame, lanes), (Panel::Lag, lag)];
 
     // If not all fit at two rows each, show those around the focus; the table still has them all.
-    let inside = Rect::new(lanes.x + 1, lanes.y + 1, lanes.width - 2, lanes.height.saturating_sub(2));
+    let inside = Rect::new(lanes.x + 1, lanes.y + 1, lanes.width - 2, lanes.height.saturating_sub(1));
     let shown = count.min(inside.height / 2);
     let first = (dashboard.view.focus as u16 + 1).saturating_sub(shown);
     for slot in 0..shown {

@@ -20,6 +20,8 @@ const RATE_WINDOW: Nanos = 3 * SECOND;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rates {
+    pub source_fps: f64,
+    /// Of the frames that the lane took.
     pub fps: f64,
     pub ticks_per_second: f64,
     pub speed: f64,
@@ -121,10 +123,12 @@ fn recent(lane: &LaneState, clock: Nanos) -> (Tally, Totals) {
 fn rates(lane: &LaneState, clock: Nanos) -> Option<Rates> {
     let mut samples = lane.since(clock - RATE_WINDOW);
     let (first, last) = (samples.next()?, lane.history.back()?);
+    let offered = samples.len();
     let (frames, ticks) =
         samples.filter_map(|sample| sample.step).fold((0, 0), |(frames, ticks), step| (frames + 1, ticks + step.ticks));
     let seconds = (last.time - first.time) as f64 / 1e9;
     (seconds > 0.0).then(|| Rates {
+        source_fps: offered as f64 / seconds,
         fps: f64::from(frames) / seconds,
         ticks_per_second: ticks as f64 / seconds,
         speed: (last.totals.simulated - first.totals.simulated) as f64 / 1e9 / seconds,

@@ -32,8 +32,8 @@ const CALM: Scenario = Scenario {
 
 pub static SCENARIOS: [Scenario; 6] = [
     Scenario {
-        caption: "60 Hz on 144 fps: raw moves in stairs; blending has no error, for some delay",
-        policies: &["clamp:5/raw", "clamp:5", "clamp:5/extrapolate"],
+        caption: "60 Hz on 144 fps: raw moves in stairs; interpolation is smooth, but later",
+        policies: &["clamp:5/raw", "clamp:5"],
         scene: SceneKind::Glide,
         fps: Rate::hz(144),
         sweep: SECOND / 4,
@@ -41,7 +41,7 @@ pub static SCENARIOS: [Scenario; 6] = [
     },
     Scenario {
         caption: "Jitter on a step boundary: see the 0s and 2s that the last two lanes avoid",
-        policies: &["clamp:5/raw", "clamp:5", "nearest+drop:8/raw", "godot"],
+        policies: &["clamp:5/raw", "clamp:5", "nearest/raw", "godot"],
         scene: SceneKind::Glide,
         load: Load { hitch: None, jitter: 2 * MILLISECOND },
         sweep: SECOND / 2,
@@ -69,7 +69,7 @@ pub static SCENARIOS: [Scenario; 6] = [
     },
     Scenario {
         caption: "At a bounce, interpolation comes late; extrapolation dives in and snaps back",
-        policies: &["clamp:5@6", "clamp:5@6/extrapolate"],
+        policies: &["clamp:5@10", "clamp:5@10/extrapolate"],
         ..CALM
     },
 ];

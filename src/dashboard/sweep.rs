@@ -9,16 +9,20 @@ use super::{
     canvas::{Canvas, Ink},
     simulation::{LaneState, Sample},
 };
-use crate::timestep::Nanos;
+use crate::timestep::{MILLISECOND, Nanos};
 
 /// Blank columns ahead of the head.
 const GAP: i64 = 2;
+/// Across a frame this long the old value holds, as it does on a screen; shorter ones read as motion.
+pub const LONG_FRAME: Nanos = 45 * MILLISECOND;
 
 /// The columns that need drawing, as a canvas that takes times and values.
 pub struct Sweep {
     area: Rect,
     width: Nanos,
-    range: (f64, f64),
+    pub range: (f64, f64),
+    /// Whether a value beyond the range comes round again, instead of sticking to the edge.
+    pub wraps: bool,
     /// Columns count on from the start of the segment; the screen shows them modulo its width.
     first: i64,
     columns: u16,
@@ -28,7 +32,7 @@ pub struct Sweep {
 impl Sweep {
     /// Covers what has changed between `since` and `now`, or everything if there is no `since`.
     pub fn new(area: Rect, width: Nanos, range: (f64, f64), since: Option<Nanos>, now: Nanos) -> Self {
-        let mut sweep = Self { area, width, range, first: 0, columns: 0, canvas: Canvas::new(0, 0) };
+        let mut sweep = Self { area, width, range, wraps: false, first: 0, columns: 0, canvas: Canvas::new(0, 0) };
         let last = sweep.dots(now) / 2 + GAP;
         let oldest = last + 1 - i64::from(area.width);
         sweep.first = since.map_or(oldest, |since| (sweep.dots(since) / 2).max(oldest));
@@ -46,9 +50,9 @@ impl Sweep {
         lane.since((self.first as f64 / f64::from(self.area.width) * self.width as f64) as Nanos - 1)
     }
 
-    /// A value beyond the range sticks to the edge.
     pub fn point(&self, time: Nanos, value: f64) -> (i64, i64) {
-        let share = ((value - self.range.0) / (self.range.1 - self.range.0)).clamp(0.0, 1.0);
+        let share = (value - self.range.0) / (self.range.1 - self.range.0);
+        let share = if self.wraps { share.rem_euclid(1.0) } else { share.clamp(0.0, 1.0) };
         (self.dots(time) - 2 * self.first, ((1.0 - share) * (self.canvas.height - 1) as f64 + 0.5) as i64)
     }
 
@@ -59,17 +63,14 @@ impl Sweep {
         }
     }
 
-    /// Joins the samples. Across a long frame the old value holds, as it does on the screen.
     pub fn line_of<'a>(&mut self, samples: impl Iterator<Item = &'a Sample>, value: impl Fn(&Sample) -> f64, ink: Ink) {
         let mut previous: Option<(Nanos, (i64, i64))> = None;
         for sample in samples {
             let point = self.point(sample.time, value(sample));
-            let (time, mut from) = previous.replace((sample.time, point)).unwrap_or((sample.time, point));
-            if sample.time - time > LONG_FRAME {
-                self.canvas.line(from, (point.0, from.1), ink);
-                from.0 = point.0;
-            }
-            self.canvas.line(from, point, ink);
+            let (time, from) = previous.replace((sample.time, point)).unwrap_or((sample.time, point));
+            let has_wrapped = self.wraps && (point.1 - from.1).abs() > self.canvas.height / 2;
+            let join = if sample.time - time > LONG_FRAME { Canvas::stair } else { Canvas::line };
+            join(&mut self.canvas, if has_wrapped { point } else { from }, point, ink);
         }
     }
 
@@ -77,7 +78,7 @@ impl Sweep {
         for sample in samples.filter(|sample| sample.step.is_some_and(|step| step.trigger.is_some())) {
             let (x, _) = self.point(sample.time, 0.0);
             // A notch, not a rule: under overload every frame has one.
-            (0..self.canvas.height.min(16) / 4).for_each(|y| self.canvas.dot(x, y, Ink::Mark));
+            (0..(self.canvas.height / 12).min(2) * 2).for_each(|y| self.canvas.dot(x, y, Ink::Mark));
         }
     }
 
@@ -100,5 +101,3 @@ impl Sweep {
         ]);
     }
 }
-
-const LONG_FRAME: Nanos = 45_000_000;

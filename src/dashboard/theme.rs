@@ -91,7 +91,7 @@ impl Theme {
     /// Samples of a dotted series and a solid one.
     pub(super) fn legend(self) -> [&'static str; 2] {
         match self.glyphs {
-            Glyphs::Braille => ["⠂⠂", "⠒⠒"],
+            Glyphs::Braille => ["⠂⠂", "⠶⠶"],
             Glyphs::Block => ["··", "▄▄"],
             Glyphs::Ascii => ["..", "**"],
         }

@@ -34,8 +34,8 @@ pub struct Level {
     /// Past this the box has tunnelled, and starts again.
     pub escape_x: Option<f64>,
     pub watched: Watched,
-    /// The watched coordinate stays between 0 and this, or wraps there if nothing stops the box.
-    pub span: f64,
+    /// The watched coordinate stays between 0 and this, if anything stops the box.
+    pub span: Option<f64>,
     /// In pixels a second, when left alone.
     pub top_speed: f64,
 }
@@ -58,7 +58,7 @@ const DROP: Level = Level {
     rebounds: false,
     escape_x: None,
     watched: Watched::Height,
-    span: 600.0,
+    span: Some(600.0),
     top_speed: 840.0,
 };
 
@@ -68,7 +68,7 @@ const BOUNCE: Level = Level {
     friction: 0.0,
     solids: &[GROUND, wall(-10.0, 20.0), wall(810.0, 20.0)],
     rebounds: true,
-    span: 220.0,
+    span: Some(220.0),
     top_speed: 520.0,
     ..DROP
 };
@@ -79,7 +79,7 @@ const GLIDE: Level = Level {
     gravity: 0.0,
     solids: &[],
     watched: Watched::X,
-    span: 400.0,
+    span: None,
     top_speed: 480.0,
     ..DROP
 };
@@ -92,8 +92,8 @@ const TUNNEL: Level = Level {
     solids: &[wall(-200.0, 400.0), wall(200.0, 4.0)],
     continuous_collision: false,
     rebounds: true,
-    escape_x: Some(500.0),
-    span: 500.0,
+    escape_x: Some(340.0),
+    span: Some(340.0),
     top_speed: 660.0,
     ..GLIDE
 };

@@ -121,7 +121,7 @@ impl Scene {
         self.rebound(&contacts);
 
         let pose = self.world.pose();
-        if self.level.solids.is_empty() && pose.x.abs() > 2048.0 {
+        if self.level.span.is_none() && pose.x.abs() > 2048.0 {
             self.origin_x += pose.x;
             self.world.set_pose(Pose { x: 0.0, ..pose });
         } else if self.level.escape_x.is_some_and(|limit| pose.x > limit) {

@@ -12,8 +12,7 @@ fn run(scene: &mut Scene, ticks: u64) {
 #[test]
 fn positions_match_real_love_within_a_hundredth_of_a_pixel() {
     let ground = Level::of(SceneKind::Drop).clone();
-    // Far below, so that it is never reached but the world is not shifted either.
-    let no_ground = Level { solids: &[Solid { x: 0.0, y: 1e6, width: 1.0, height: 1.0 }], ..ground.clone() };
+    let no_ground = Level { solids: &[], ..ground.clone() };
     let tilted = Level { start: Pose { angle: 0.5, ..ground.start }, ..ground.clone() };
     for (name, level) in [
         ("free_fall", no_ground.clone()),

@@ -12,10 +12,12 @@ use crate::timestep::{MILLISECOND, Nanos, SECOND};
 
 /// Delay that is no sign of a queue: OpenSSH's keystroke obscuring adds up to 21 ms, and VTE 17.
 const NOISE: Nanos = 25 * MILLISECOND;
+/// How long to trust the least round trip when no reply has come near it.
+const STALE: Nanos = 30 * SECOND;
 const FIRST_WINDOW: usize = 1500;
 const LEAST_WINDOW: usize = 200;
-/// A frame this small takes no time to cross even a thin link.
-const SMALL_FRAME: usize = 300;
+/// A frame this small takes little time to cross even a thin link.
+const SMALL_FRAME: usize = 600;
 const TAG_ROWS: u16 = 15;
 const TAG_COLUMNS: u16 = 60;
 /// Fewer than there are tags, so that none is in flight twice.
@@ -25,6 +27,22 @@ const MOST_IN_FLIGHT: usize = (TAG_ROWS * TAG_COLUMNS) as usize - 1;
 pub struct Tag {
     pub row: u16,
     pub column: u16,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    pub bytes: usize,
+    pub is_saturated: bool,
+}
+
+impl Allowance {
+    /// A terminal that never answers sets no limit.
+    pub const UNLIMITED: Self = Self { bytes: usize::MAX, is_saturated: false };
+
+    /// The size at which to stop adding slow panels to a frame. A full link slows them, but they keep half of it.
+    pub fn limit(self, urgent_bytes: usize) -> usize {
+        if self.is_saturated { self.bytes.max(2 * urgent_bytes + 20) } else { self.bytes }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +64,8 @@ pub struct Link {
     /// None until the terminal has answered once.
     least_round_trip: Option<Nanos>,
     last_round_trip: Nanos,
+    /// When a reply last came without queueing.
+    last_clear: Nanos,
     bytes_per_second: f64,
 }
 
@@ -90,6 +110,9 @@ impl Link {
         let was_alone = sent.in_flight == sent.bytes && sent.bytes <= SMALL_FRAME;
         let least = self.least_round_trip.filter(|_| !was_alone).map_or(round_trip, |least| least.min(round_trip));
         (self.least_round_trip, self.last_round_trip) = (Some(least), round_trip);
+        if round_trip - least <= NOISE || sent.in_flight == sent.bytes {
+            self.last_clear = now;
+        }
 
         // With room to spare the link can do more than it did; behind a long queue, this is all that it can do.
         let delivered = sent.in_flight.saturating_sub(lost).max(sent.bytes) as f64 * 1e9 / round_trip as f64;
@@ -115,9 +138,21 @@ impl Link {
         ((self.bytes_per_second * (least + margin(least)) as f64 / 1e9) as usize).max(LEAST_WINDOW)
     }
 
-    /// How many more bytes may be on their way. A terminal that never answers sets no limit.
-    pub fn room(&self) -> usize {
-        self.least_round_trip.map_or(usize::MAX, |least| self.window(least).saturating_sub(self.in_flight))
+    fn queue(&self, least: Nanos, now: Nanos) -> Nanos {
+        self.last_round_trip.max(self.waited(0, now)) - least
+    }
+
+    fn waited(&self, index: usize, now: Nanos) -> Nanos {
+        self.flight.get(index).map_or(0, |sent| now - sent.at)
+    }
+
+    /// How large the next frame may be, when frames are meant to come `period` apart.
+    pub fn allowance(&self, now: Nanos, period: Nanos) -> Allowance {
+        let Some(least) = self.least_round_trip else { return Allowance::UNLIMITED };
+        // A window spent on one frame would make a queue all by itself.
+        let burst = (self.bytes_per_second * NOISE.max(2 * period) as f64 / 1e9) as usize;
+        let bytes = self.window(least).saturating_sub(self.in_flight).min(burst);
+        Allowance { bytes, is_saturated: self.queue(least, now) > NOISE }
     }
 
     /// If the next frame must wait for a reply: when to send it anyway, in case the replies were lost.
@@ -125,12 +160,12 @@ impl Link {
     /// A full window alone holds back only the slow panels. Frames wait once a queue really shows.
     pub fn blocked_until(&self, now: Nanos, one_at_a_time: bool) -> Option<Nanos> {
         let least = self.least_round_trip?;
-        let waited = |index: usize| self.flight.get(index).map_or(0, |sent| now - sent.at);
-        let queue = self.last_round_trip.max(waited(0)) - least;
-        let is_blocked = (one_at_a_time && !self.is_idle())
-            || (self.room() == 0 && queue > NOISE)
+        // Only an empty link shows whether the delay is a queue, or a route that has become longer.
+        let must_drain = self.last_round_trip > least + 2 * margin(least) || now - self.last_clear > STALE;
+        let is_blocked = ((one_at_a_time || must_drain) && !self.is_idle())
+            || (self.in_flight >= self.window(least) && self.queue(least, now) > NOISE)
             // The second oldest, so that one lost reply costs nothing.
-            || waited(1) > least + 2 * margin(least)
+            || self.waited(1, now) > least + 2 * margin(least)
             || self.flight.len() >= MOST_IN_FLIGHT;
         let probe = self.last_sent + (self.last_round_trip * 3 / 2).clamp(200 * MILLISECOND, SECOND);
         (is_blocked && now < probe).then_some(probe)
@@ -163,7 +198,11 @@ mod tests {
             if now < due || link.blocked_until(now, false).is_some() || (now > 0 && !link.answers()) {
                 continue;
             }
-            let slow = if now == 0 { 0 } else { backlog.min(link.room().saturating_sub(70).max(70)) };
+            let slow = if now == 0 {
+                0
+            } else {
+                backlog.min(link.allowance(now, 10 * MILLISECOND).limit(50).saturating_sub(50))
+            };
             backlog = (backlog - slow + 100).min(9000);
             let (tag, bytes) = (link.next_tag(Size::new(80, 24)), if now == 0 { 30 } else { 70 + slow });
             let serial = link.sent(tag, bytes, now);

@@ -9,7 +9,7 @@ use ratatui::{
 };
 use unicode_width::UnicodeWidthChar;
 
-use super::link::Tag;
+use super::link::{Allowance, Tag};
 
 const ATTRIBUTES: [(Modifier, &str); 3] = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
 
@@ -76,8 +76,8 @@ impl Screen {
         }
     }
 
-    /// The bytes of one frame: all of `urgent`, then the backlog until `room` is used up, then the query.
-    pub fn frame(&mut self, buffer: &Buffer, urgent: &[Rect], room: usize, tag: Tag) -> &[u8] {
+    /// The bytes of one frame: all of `urgent`, then the backlog as far as allowed, then the query.
+    pub fn frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance, tag: Tag) -> &[u8] {
         self.bytes.clear();
         self.bytes.extend(b"\x1b[?2026h");
         if std::mem::take(&mut self.must_clear) {
@@ -87,8 +87,7 @@ impl Screen {
         for &area in urgent {
             self.paint(buffer, area, usize::MAX);
         }
-        // The backlog always gets a share, so that a full link slows the panels but never freezes them.
-        let limit = room.max(2 * self.bytes.len() + 20);
+        let limit = allowance.limit(self.bytes.len());
         while let Some(area) = self.backlog.pop_front() {
             if let Some(rest) = self.paint(buffer, area, limit) {
                 self.backlog.push_front(rest);
@@ -176,12 +175,12 @@ mod tests {
         #[test]
         fn a_terminal_ends_up_showing_the_buffer_whatever_the_budget(
             edits in prop::collection::vec((0..12_u16, 0..6_u16, select(vec!["a", "  ", "⣿─", "b c", "語"]), 0..5_usize), 1..60),
-            room in 0..200_usize,
+            bytes in 0..200_usize,
         ) {
             let styles = [Style::new(), Style::new().fg(Color::Indexed(1)), Style::new().fg(Color::Indexed(166)).bold(), Style::new().dim(), Style::new().reversed()];
             let area = Rect::new(0, 0, 12, 6);
             let (mut buffer, mut screen, mut terminal) = (Buffer::empty(area), Screen::new(area.as_size()), vt100::Parser::new(6.try_into().unwrap(), 12.try_into().unwrap(), 0));
-            let tag = Tag { row: 2, column: 1 };
+            let (tag, room) = (Tag { row: 2, column: 1 }, Allowance { bytes, is_saturated: true });
             for (x, y, text, style) in edits {
                 // Panels clear a line before they write it, so a wide character is never half overwritten.
                 if buffer.content[usize::from(y) * 12..][..12].iter().any(|cell| cell.symbol() == "語") {

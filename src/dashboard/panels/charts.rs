@@ -4,39 +4,44 @@ use ratatui::{layout::Rect, widgets::Borders};
 
 use super::{Context, chrome::beside_axis};
 use crate::{
-    dashboard::{canvas::Ink, simulation::Sample, theme::FAINT},
+    dashboard::{canvas::Ink, sweep::Sweep, theme::FAINT},
     scene::{Level, Watched},
 };
 
 const RAW: usize = 0;
-const DRAWN: usize = 1;
+pub const DRAWN: usize = 1;
 
 pub fn coordinate_name(level: &Level) -> &'static str {
     if level.watched == Watched::Height { "height" } else { "x" }
 }
 
-/// A series' position on a chart. With nothing to stop it, the box comes round again.
-pub fn position(level: &Level, series: usize) -> impl Fn(&Sample) -> f64 {
-    move |sample| {
-        if level.solids.is_empty() { sample.position[series].rem_euclid(level.span) } else { sample.position[series] }
+/// A sweep for the scene's watched coordinate.
+pub fn position_sweep(context: &Context, plot: Rect) -> Sweep {
+    let (level, width) = (context.focused().scene.level(), context.dashboard.view.sweep);
+    if let Some(span) = level.span {
+        return context.sweep(plot, width, (0.0, span));
     }
+    // A box that nothing stops comes round again, often enough for the line to be steep and its stairs to show.
+    let laps = plot.width.div_ceil(4 * plot.height.max(1)).max(1);
+    let mut sweep = context.sweep(plot, width, (0.0, level.top_speed * width as f64 / 1e9 / f64::from(laps)));
+    sweep.wraps = true;
+    sweep
 }
 
 pub fn trajectory(context: &mut Context) {
     let lane = context.focused();
-    let (level, name) = (lane.scene.level(), coordinate_name(lane.scene.level()));
+    let name = coordinate_name(lane.scene.level());
     let titles =
         if context.since.is_none() { context.with_legend(&[&format!("{name}, px")], &lane.policy) } else { Vec::new() };
     let plot = beside_axis(context.framed(Borders::ALL - Borders::BOTTOM, titles), 3);
-    let range = (0.0, level.span);
+    let mut sweep = position_sweep(context, plot);
     if context.since.is_none() {
-        context.value_axis(plot, range);
+        context.value_axis(plot, sweep.range);
     }
-    let mut sweep = context.sweep(plot, context.dashboard.view.sweep, range);
     let samples = sweep.samples(lane);
     sweep.mark_triggers(samples.clone());
-    sweep.dots_of(samples.clone(), position(level, RAW), Ink::Raw);
-    sweep.line_of(samples, position(level, DRAWN), Ink::Drawn);
+    sweep.dots_of(samples.clone(), |sample| sample.position[RAW], Ink::Raw);
+    sweep.line_of(samples, |sample| sample.position[DRAWN], Ink::Drawn);
     context.paint_sweep(sweep);
 }
 

@@ -13,7 +13,7 @@ use crate::{
         millis, words,
     },
     dashboard::theme::FAINT,
-    timestep::Nanos,
+    timestep::{Nanos, Overload},
     trace::OutputBasis,
 };
 
@@ -27,7 +27,12 @@ fn frame(context: &mut Context, titles: &[&str], footers: &[String], figures: &[
         _ => figures.iter().take(rows.into()).flat_map(|items| flow(items, inside.width, 1)).collect(),
     };
     for (y, line) in (inside.bottom() - rows..).zip(lines) {
-        context.text(inside.x, y, &line, Style::new());
+        // Names are faint, so that the figures stand apart with a single space between them.
+        let mut x = inside.x;
+        for word in line.split_inclusive(' ') {
+            context.text(x, y, word, if word.trim().parse::<f64>().is_ok() { Style::new() } else { FAINT });
+            x += word.len() as u16;
+        }
     }
     Rect { height: inside.height - rows - 1, ..inside }
 }
@@ -94,7 +99,7 @@ pub fn ticks(context: &mut Context) {
         format!("lane {}", view.focus + 1),
     ];
     let figures =
-        figures.into_iter().chain([words::count(tally.frames, "frame")]).filter(|_| tally.frames > 0).collect();
+        figures.into_iter().chain([format!("frames {}", tally.frames)]).filter(|_| tally.frames > 0).collect();
     let plot = frame(context, &["ticks per frame", "ticks/frame"], &footers, &[figures]);
     let Some(scales) = measures.scales.filter(|_| tally.frames > 0) else {
         return explain(context, plot, "no frames yet");
@@ -123,9 +128,11 @@ pub fn ticks(context: &mut Context) {
 
 pub fn leftover(context: &mut Context) {
     let measures = &context.dashboard.measures;
-    let plot = frame(context, &["leftover time", "leftover"], &[], &[percentiles(&measures.tally.leftover)]);
+    let is_fixed = context.focused().policy.rule.count.is_fixed();
+    let figures = if is_fixed { percentiles(&measures.tally.leftover) } else { Vec::new() };
+    let plot = frame(context, &["leftover time", "leftover"], &["after the ticks".into()], &[figures]);
     match measures.scales {
-        _ if !context.focused().policy.rule.count.is_fixed() => explain(context, plot, "none: the step is not fixed"),
+        _ if !is_fixed => explain(context, plot, "none: the step is not fixed"),
         Some(scales) if measures.tally.frames > 0 => {
             times(context, plot, &measures.tally.leftover, scales.leftover, context.theme().drawn());
         }
@@ -135,12 +142,11 @@ pub fn leftover(context: &mut Context) {
 
 pub fn triggers(context: &mut Context) {
     let measures = &context.dashboard.measures;
-    let kinds = measures.tally.trigger_kinds.iter().map(|(kind, count)| format!("{count} {}", kind.name()));
+    let kinds = measures.tally.trigger_kinds.iter().map(|(kind, count)| format!("{} {count}", kind.name()));
     let figures = kinds.chain(percentiles(&measures.tally.triggers)).collect();
     let plot = frame(context, &["policy triggers", "triggers"], &["by time lost".into()], &[figures]);
     let policy = &context.focused().policy;
-    let can_fire =
-        policy.lowest_full_speed_fps().is_some() || policy.rule.overload != crate::timestep::Overload::Unbounded;
+    let can_fire = policy.lowest_full_speed_fps().is_some() || policy.rule.overload != Overload::Unbounded;
     // The key's stall is 100 ms.
     let fires_on_hitch = policy.lowest_full_speed_fps().is_some_and(|fps| fps >= 10.0);
     match measures.scales.filter(|_| measures.tally.triggers.count() > 0) {

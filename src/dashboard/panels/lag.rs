@@ -23,9 +23,8 @@ pub fn draw(context: &mut Context) {
     }
 
     let mut sweep = context.sweep(plot, width, (0.0, top));
-    // The focused lane goes last, so that it shows where lanes overlap.
-    for index in (0..lanes.len()).filter(|&index| index != dashboard.view.focus).chain([dashboard.view.focus]) {
-        sweep.line_of(sweep.samples(&lanes[index]), |sample| millis(sample.lag), Ink::Lane(index));
+    for (index, lane) in lanes.iter().enumerate() {
+        sweep.line_of(sweep.samples(lane), |sample| millis(sample.lag), Ink::Lane(index));
     }
 
     // Each lane's number stands level with its recent peak, which tells the lines apart without colour.

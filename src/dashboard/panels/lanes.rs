@@ -4,12 +4,12 @@ use ratatui::{style::Style, widgets::Borders};
 
 use super::{
     Context,
-    charts::{coordinate_name, position},
+    charts::{DRAWN, coordinate_name, position_sweep},
 };
 use crate::{
-    analysis::words,
     dashboard::{canvas::Ink, theme::STRONG},
     scene::Watched,
+    timestep::spell_duration,
 };
 
 pub fn caption(context: &mut Context) {
@@ -19,11 +19,15 @@ pub fn caption(context: &mut Context) {
 }
 
 pub fn frame(context: &mut Context) {
-    let (name, width) =
-        (coordinate_name(context.focused().scene.level()), words::duration(context.dashboard.view.sweep));
-    context
-        .framed(Borders::ALL, [format!("ticks a frame, and {name} as drawn over {width}"), format!("ticks, {name}")]);
-    context.label(context.area.bottom() - 1, ["ticks: + is 10 or more, - a missed frame", "+ 10 or more, - missed"]);
+    let (name, width) = (coordinate_name(context.focused().scene.level()), context.dashboard.view.sweep);
+    let chart = format!("{name} as drawn, {}", spell_duration(width));
+    let titles = [
+        format!("ticks a frame (+ is 10 or more, - a missed frame); {chart}"),
+        format!("ticks a frame; {chart}"),
+        chart,
+    ];
+    // With no bottom border, four lanes fit in 24 rows.
+    context.framed(Borders::ALL - Borders::BOTTOM, titles);
 }
 
 pub fn name(context: &mut Context, index: usize) {
@@ -32,19 +36,19 @@ pub fn name(context: &mut Context, index: usize) {
     let style = context.theme().lane(index).patch(if is_focused { STRONG } else { Style::new() });
     context.text(area.x, area.y, &format!("{} {}", index + 1, lane.policy.short_name()), style);
     if lane.scene.escapes > 0 {
-        let notices = [format!(" {} through", lane.scene.escapes), format!(" {} out", lane.scene.escapes)];
-        context.text_before(area.right(), area.y, &notices[usize::from(area.width < 24)], context.theme().alert());
+        context.text_before(area.right(), area.y, &format!(" {} through", lane.scene.escapes), context.theme().alert());
     }
 }
 
 pub fn trajectory(context: &mut Context, index: usize) {
     let lane = &context.dashboard.simulation.lanes[index];
-    let level = lane.scene.level();
-    // Room below the ground, into which extrapolation dives.
-    let low = if level.watched == Watched::Height { -0.25 * level.span } else { 0.0 };
-    let mut sweep = context.sweep(context.area, context.dashboard.view.sweep, (low, level.span));
+    let mut sweep = position_sweep(context, context.area);
+    if lane.scene.level().watched == Watched::Height {
+        // Room below the ground, into which extrapolation dives.
+        sweep.range.0 = -0.2 * sweep.range.1;
+    }
     let samples = sweep.samples(lane);
     sweep.mark_triggers(samples.clone());
-    sweep.line_of(samples, position(level, 1), Ink::Lane(index));
+    sweep.line_of(samples, |sample| sample.position[DRAWN], Ink::Lane(index));
     context.paint_sweep(sweep);
 }

@@ -7,14 +7,15 @@ use crate::{
     analysis::words,
     dashboard::{
         canvas::{Canvas, Ink},
+        sweep::LONG_FRAME,
         theme::FAINT,
     },
 };
 
 pub fn draw(context: &mut Context) {
     let (lane, area) = (context.focused(), context.area);
-    // A stair needs about eight dots to read as one.
-    let ticks = if area.width >= 34 { 8 } else { 5 };
+    // A stair needs about a dozen dots to read as one.
+    let ticks = (u64::from(area.width) / 8).clamp(4, 8);
     let inside = context.framed(
         Borders::ALL,
         [format!("loupe: the last {ticks} ticks"), format!("loupe: {ticks} ticks"), "loupe".into()],
@@ -40,10 +41,11 @@ pub fn draw(context: &mut Context) {
     for sample in samples {
         let x = (right * (1.0 - (now - sample.time) as f64 / width as f64)).round() as i64;
         let [raw, drawn] = sample.position.map(|value| (bottom * (high - value) / (high - low)).round() as i64);
-        let (was_x, was_raw, was_drawn) = previous.replace((x, raw, drawn)).unwrap_or((x, raw, drawn));
-        canvas.line((was_x, was_raw), (x, was_raw), Ink::Raw);
-        canvas.line((x, was_raw), (x, raw), Ink::Raw);
-        canvas.line((was_x, was_drawn), (x, drawn), Ink::Drawn);
+        let here = (sample.time, x, raw, drawn);
+        let (time, was_x, was_raw, was_drawn) = previous.replace(here).unwrap_or(here);
+        canvas.stair((was_x, was_raw), (x, raw), Ink::Raw);
+        let join = if sample.time - time > LONG_FRAME { Canvas::stair } else { Canvas::line };
+        join(&mut canvas, (was_x, was_drawn), (x, drawn), Ink::Drawn);
         if sample.step.is_some_and(|step| step.trigger.is_some()) {
             canvas.mark(x);
         }

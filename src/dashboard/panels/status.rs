@@ -40,18 +40,22 @@ pub fn status(context: &mut Context) {
         None => "live",
     };
     let mut top: Vec<Item> = vec![(1, Span::styled("tickscope", STRONG)), (4, mode.into())];
-    if let Some(rates) = dashboard.measures.rates {
-        let speed = Span::styled(
-            format!("speed {:.0}%", 100.0 * rates.speed),
-            if rates.speed < 0.95 { alert } else { Style::new() },
-        );
-        top.extend([
-            (7, format!("{:.1} fps", rates.fps).into()),
-            (3, format!("{:.1} ticks/s", rates.ticks_per_second).into()),
-            (5, speed),
-        ]);
+    top.extend(dashboard.measures.rates.map(|rates| (7, format!("{:.1} fps", rates.source_fps).into())));
+    if dashboard.view.is_comparing {
+        top.push((3, format!("scene: {}", dashboard.setup().scene.name()).into()));
+    } else {
+        if let Some(rates) = dashboard.measures.rates {
+            let taken =
+                (rates.fps < 0.99 * rates.source_fps).then(|| Span::styled(format!("{:.1} taken", rates.fps), alert));
+            let speed = Span::styled(
+                format!("speed {:.0}%", 100.0 * rates.speed),
+                if rates.speed < 0.95 { alert } else { Style::new() },
+            );
+            top.extend(taken.map(|taken| (6, taken)));
+            top.extend([(3, format!("{:.1} ticks/s", rates.ticks_per_second).into()), (5, speed)]);
+        }
+        top.push((6, context.focused().policy.to_string().into()));
     }
-    top.push((if dashboard.view.is_comparing { 0 } else { 6 }, context.focused().policy.to_string().into()));
     top.extend(load(dashboard).map(|text| (6, Span::styled(text, context.theme().raw()))));
     top.extend(dashboard.is_paused.then(|| (9, Span::styled(" PAUSED ", Style::new().reversed()))));
     let recorded = dashboard.controls().and_then(|controls| controls.recorded);
@@ -112,7 +116,7 @@ fn place(playback: &Playback) -> Vec<Item> {
     let filled = ((time as f64 / duration.max(1) as f64 * BAR as f64) as usize).min(BAR);
     let source = &trace.source;
     let file = source.name.rsplit('/').next().unwrap_or(&source.name);
-    let column = source.column.iter().zip(source.unit).map(|(column, unit)| format!("{column} in {unit}"));
+    let column = source.column.iter().zip(source.unit).map(|(column, unit)| format!("column {column} ({unit})"));
     let about = [file.to_owned(), source.format.to_owned()].into_iter().chain(source.stream.clone()).chain(column);
 
     let mut items = vec![

@@ -40,7 +40,11 @@ pub fn draw(context: &mut Context) {
         let name: String = format!("{pointer}{} {name}", index + 1).chars().take(names.into()).collect();
         context.text(area.x, y, &name, context.theme().lane(index).patch(weight));
         for (cell, end) in cells.iter().zip(ends.clone()) {
-            let (mark, style) = if cell.is_best { ("*", context.theme().best()) } else { (" ", Style::new()) };
+            let (mark, style) = match (cell.is_best, cell.is_dire) {
+                (true, _) => ("*", context.theme().best()),
+                (_, true) => ("!", context.theme().alert()),
+                _ => (" ", Style::new()),
+            };
             context.text_before(end + 1, y, &format!("{}{mark}", cell.text), style);
         }
     }

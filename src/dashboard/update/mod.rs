@@ -25,6 +25,8 @@ pub enum Command {
     Quit,
     Hitch,
     Step,
+    /// Start the cadence afresh, so that the new segment's steps line up with its frames.
+    Realign,
     ToggleRecording,
 }
 
@@ -67,7 +69,10 @@ impl Dashboard {
                 let scene = after(&SceneKind::ALL, self.setup().scene);
                 self.change_setup(Setup { scene, ..self.setup().clone() });
             }
-            Action::Scenario(index) => self.load_scenario(index),
+            Action::Scenario(index) => {
+                self.load_scenario(index);
+                return Some(Command::Realign);
+            }
             Action::TickCost(way) => {
                 let costs = TICK_COSTS_MS.map(|millis| millis * MILLISECOND);
                 self.apply(Event::TickCost(neighbour(&costs, self.tick_cost(), way)));

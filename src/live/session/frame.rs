@@ -62,7 +62,7 @@ impl Session<'_> {
         self.dashboard.refresh(started);
         let damage = self.painter.paint(self.dashboard, started, panels_waited);
         damage.deferred.into_iter().for_each(|area| self.screen.defer(area));
-        let (serial, written, bytes) = self.write_frame(&damage.urgent, self.link.room());
+        let (serial, written, bytes) = self.write_frame(&damage.urgent);
 
         if let Some(Entry { row, .. }) = &mut entry {
             (row.draw, row.bytes) = (written - started, bytes);
@@ -74,9 +74,10 @@ impl Session<'_> {
     }
 
     /// Returns the frame's serial number, when it was written, and its size.
-    pub(super) fn write_frame(&mut self, urgent: &[Rect], room: usize) -> (u64, Nanos, usize) {
+    pub(super) fn write_frame(&mut self, urgent: &[Rect]) -> (u64, Nanos, usize) {
         let tag = self.link.next_tag(self.screen.size());
-        let bytes = self.screen.frame(self.painter.buffer(), urgent, room, tag);
+        let allowance = self.link.allowance(self.clock.now(), self.dashboard.fps().period());
+        let bytes = self.screen.frame(self.painter.buffer(), urgent, allowance, tag);
         let (written, size) = (self.clock.now(), bytes.len());
         if self.terminal.send(bytes).is_err() {
             self.ending = Some(super::Ending::HungUp);

@@ -66,6 +66,10 @@ impl Session<'_> {
         match self.dashboard.press(key) {
             Some(Command::Quit) => self.end(Ending::Asked),
             Some(Command::Hitch) => self.pacer.stall(HITCH),
+            Some(Command::Realign) => {
+                self.finish_burning();
+                self.start_cadence();
+            }
             Some(Command::ToggleRecording) => self.toggle_recording(),
             Some(Command::Step) => {
                 self.finish_burning();

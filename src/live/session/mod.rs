@@ -107,9 +107,8 @@ impl Session<'_> {
             self.start_recording(path, file)?;
         }
         self.greet();
-        let start = self.clock.now();
+        let start = self.start_cadence();
         let end = self.options.duration.map_or(Nanos::MAX, |duration| start + duration);
-        (self.pacer, self.frame_start) = (Pacer::new(self.dashboard.fps(), start), Some(start));
 
         while self.ending.is_none() {
             let now = self.clock.now();
@@ -125,9 +124,15 @@ impl Session<'_> {
         Ok(())
     }
 
+    fn start_cadence(&mut self) -> Nanos {
+        let now = self.clock.now();
+        (self.pacer, self.frame_start) = (Pacer::new(self.dashboard.fps(), now), Some(now));
+        now
+    }
+
     /// Asks once before the first paint, which on a thin link takes long enough to pass for silence.
     fn greet(&mut self) {
-        self.write_frame(&[], 0);
+        self.write_frame(&[]);
         while self.ending.is_none() && !self.link.answers() && self.clock.now() < FIRST_REPLY_WAIT {
             self.receive(FIRST_REPLY_WAIT);
         }
