@@ -29,4 +29,5 @@ for step in $steps; do
     *) xdotool key "$step" ;;
   esac
 done
-import -window "$window" -strip "PNG8:$out"
+# If the program has quit, import would wait for a click.
+timeout 5 import -window "$window" -strip "PNG8:$out"

@@ -25,7 +25,7 @@ impl FrameStats {
         let mean = intervals.mean().unwrap_or(0.0);
         let fps = |frame_time: f64| (frame_time > 0.0).then(|| 1e9 / frame_time);
         let rising: Vec<(Nanos, u64)> = intervals.values().collect();
-        let low = |one_in: u64| fps(mean_of_last(&rising, (intervals.count() / one_in).max(1)));
+        let low = |one_in: u64| fps(mean_of_last(&rising, intervals.count().div_ceil(one_in)));
         let stutter = (2.5 * mean) as Nanos;
         let (total, stutters) = frames
             .iter()

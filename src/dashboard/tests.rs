@@ -1,1 +1,222 @@
+use proptest::{prelude::*, sample::select};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Rect, Size},
+};
+use termina::event::KeyCode::{self, Char, Down, End, Enter, Home, Left, PageDown, Right, Tab, Up};
 
+use super::{keys::BINDINGS, scenarios::SCENARIOS, *};
+use crate::{
+    testing::seeded,
+    timestep::MILLISECOND,
+    trace::{Overrides, import, synth},
+};
+
+const THEME: Theme = Theme { glyphs: Glyphs::Braille, has_colour: true };
+
+/// A dashboard in virtual time.
+struct Rig {
+    dashboard: Dashboard,
+    painter: Painter,
+    now: Nanos,
+    trace: String,
+}
+
+impl Rig {
+    fn new(dashboard: Dashboard) -> Self {
+        let trace = "# tickscope trace 1\ndt_ns,draw_ns,ack_ns,bytes,ticks,events\n".into();
+        Self { dashboard, painter: Painter::new(Size::new(80, 24)), now: 0, trace }
+    }
+
+    fn live(theme: Theme) -> Self {
+        Self::new(Dashboard::live(&Setup::default(), 0, Controls::default(), Rate::hz(144), theme))
+    }
+
+    fn replay(trace: Trace) -> Self {
+        Self::new(Dashboard::replay(Playback::new(trace, Overrides::default(), 1.0, false), Rate::hz(60), THEME))
+    }
+
+    fn frame(&mut self, dt: Nanos) -> painter::Damage {
+        self.now += dt;
+        if let Some((frame, row)) = (!self.dashboard.is_paused).then(|| self.dashboard.advance(dt)).flatten() {
+            self.dashboard.settle(frame, Some(MILLISECOND));
+            self.trace += &Row { ack: Some(MILLISECOND), ..row }.to_string();
+        }
+        while self.dashboard.work() {}
+        self.dashboard.refresh(self.now);
+        self.painter.paint(&self.dashboard, self.now, false)
+    }
+
+    fn run(&mut self, frames: usize) -> &mut Self {
+        (0..frames).for_each(|_| drop(self.frame(self.dashboard.fps.period())));
+        self
+    }
+
+    fn press(&mut self, keys: &[KeyCode]) -> &mut Self {
+        for &key in keys {
+            self.dashboard.press(key);
+            while self.dashboard.work() {}
+        }
+        self
+    }
+
+    fn paint_whole(&mut self, width: u16, height: u16) -> Buffer {
+        let mut painter = Painter::new(Size::new(width, height));
+        self.dashboard.refresh(self.now);
+        painter.paint(&self.dashboard, self.now, false);
+        painter.buffer().clone()
+    }
+
+    fn screen(&mut self, width: u16, height: u16) -> String {
+        let buffer = self.paint_whole(width, height);
+        let rows = buffer.content.chunks(width.into()).map(|row| row.iter().map(ratatui::buffer::Cell::symbol).collect::<String>());
+        rows.map(|row| row.trim_end().to_owned() + "\n").collect()
+    }
+
+    fn poses(&self) -> Vec<crate::scene::Pose> {
+        self.dashboard.simulation.lanes.iter().flat_map(|lane| [lane.scene.raw(), lane.picture.drawn]).collect()
+    }
+}
+
+fn hitchy() -> Trace {
+    synth::generate("60hz,jitter=0.3ms,hitch=120ms/2s,for=20s").unwrap()
+}
+
+#[test]
+fn the_screens_look_as_they_should() {
+    let mut rig = Rig::live(THEME);
+    insta::assert_snapshot!("first", rig.run(240).screen(80, 24));
+    rig.frame(107 * MILLISECOND);
+    insta::assert_snapshot!("large_after_a_hitch", rig.run(130).screen(160, 48));
+    insta::assert_snapshot!("help", rig.press(&[Char('?')]).screen(80, 24));
+    insta::assert_snapshot!("spiral", rig.press(&[Char('4')]).run(400).screen(80, 24));
+    insta::assert_snapshot!("too_small", rig.screen(30, 4));
+    insta::assert_snapshot!("findings", Rig::replay(hitchy()).press(&[Char('n'), Char('i')]).screen(80, 24));
+}
+
+#[test]
+fn ascii_glyphs_are_ascii_and_no_colour_is_none() {
+    let mut rig = Rig::live(Theme { glyphs: Glyphs::Ascii, has_colour: false });
+    for key in [Char('x'), Char('?'), Char('p'), Char('3')] {
+        rig.press(&[key]).run(60).frame(200 * MILLISECOND);
+        let cells = rig.paint_whole(120, 40).content;
+        assert!(cells.iter().all(|cell| cell.symbol().is_ascii() && cell.fg == ratatui::style::Color::Reset));
+    }
+}
+
+#[test]
+fn every_view_draws_at_every_size() {
+    let eight_lanes = [Char('c'), Char('a'), Enter, Char('a'), Enter, Char('a'), Enter, Char('a'), Enter];
+    let views: [&[KeyCode]; 6] = [&[], &[Char('?')], &[Char('p')], &[Char('4')], &eight_lanes, &[Char('i')]];
+    let widths = [1, 2, 63, 139, 140, 141, 500].into_iter().chain(64..84);
+    let sizes: Vec<(u16, u16)> = widths.flat_map(|width| [1, 19, 20, 21, 22, 23, 24, 27, 40].map(|height| (width, height))).collect();
+    for keys in views {
+        let mut rig = Rig::replay(hitchy());
+        rig.press(&[Right]).press(keys).run(3);
+        for (width, height) in sizes.iter().copied().chain((1..=150).step_by(3).map(|height| (64, height))).chain([(500, 150)]) {
+            let fits = width >= layout::SMALLEST.width && height >= layout::SMALLEST.height;
+            let screen = rig.screen(width, height);
+            assert!(!screen.trim().is_empty() && (width < 10 || screen.starts_with("Too small") != fits), "{width}x{height}");
+        }
+    }
+}
+
+#[test]
+fn sweeping_a_piece_at_a_time_gives_the_picture_that_a_whole_paint_does() {
+    for keys in [&[][..], &[Char('s'), Char('s')], &[Char('3')]] {
+        let mut rig = Rig::live(THEME);
+        rig.press(keys).run(200).frame(300 * MILLISECOND);
+        rig.run(333);
+        let whole = rig.paint_whole(80, 24);
+        for (panel, area) in layout::arrange(&rig.dashboard, whole.area) {
+            // The lag chart's key is redrawn on a beat of its own.
+            let area = if panel == panels::Panel::Lag { Rect { width: area.width - 5, ..area } } else { area };
+            let is_same = area.positions().all(|at| whole[at] == rig.painter.buffer()[at]);
+            assert!(is_same || panel.cadence() != panels::Cadence::Sweep, "{panel:?}");
+        }
+    }
+}
+
+#[test]
+fn every_scenario_fits_and_the_wall_is_passed_only_by_variable_dt() {
+    for (key, scenario) in ('1'..).zip(&SCENARIOS) {
+        assert!(Rig::live(THEME).press(&[Char(key)]).run(5).screen(80, 24).contains(scenario.caption));
+    }
+    let mut rig = Rig::live(THEME);
+    rig.press(&[Char('5')]);
+    (0..60).for_each(|round| drop(rig.run(4 + round % 5).frame(77 * MILLISECOND)));
+    let escapes: Vec<bool> = rig.dashboard.simulation.lanes.iter().map(|lane| lane.scene.escapes > 0).collect();
+    assert_eq!(escapes, [true, false, false]);
+}
+
+#[test]
+fn the_recent_window_forgets_and_a_reset_clears() {
+    let mut rig = Rig::live(THEME);
+    rig.frame(200 * MILLISECOND);
+    let triggers = |rig: &mut Rig, key| rig.press(&[Char(key)]).run(1).dashboard.measures.tally.triggers.count();
+    rig.run(800);
+    assert_eq!([triggers(&mut rig, 'w'), triggers(&mut rig, 'w'), triggers(&mut rig, 'x')], [0, 1, 0]);
+}
+
+#[test]
+fn seeking_lands_where_playing_does() {
+    let mut played = Rig::replay(hitchy());
+    played.run(1300);
+    let mut sought = Rig::replay(hitchy());
+    sought.press(&[End, Left, Home, Char('m'), Char('n'), Char(','), PageDown, End]);
+    assert_eq!(sought.poses(), played.poses());
+    assert_eq!(sought.dashboard.summary().1[0].ticks_per_frame, played.dashboard.summary().1[0].ticks_per_frame);
+}
+
+#[test]
+fn jumps_land_on_the_trigger_and_on_the_finding() {
+    for keys in [&[Char('n'), Char('n')][..], &[Char('i'), Enter], &[Char('m')]] {
+        let mut rig = Rig::replay(hitchy());
+        assert!(rig.press(keys).dashboard.simulation.lanes[0].latest_step().unwrap().trigger.is_some(), "{keys:?}");
+    }
+}
+
+#[test]
+fn the_help_has_room_for_every_key_in_both_modes() {
+    for (mut rig, is_live) in [(Rig::live(THEME), true), (Rig::replay(hitchy()), false)] {
+        let screen = rig.press(&[Char('?')]).screen(80, 24);
+        assert!(BINDINGS.iter().filter(|binding| binding.applies(is_live)).all(|binding| screen.contains(binding.help)), "{screen}");
+    }
+}
+
+fn any_keys() -> impl Strategy<Value = Vec<(KeyCode, i64)>> {
+    let letters = " ?cipadnm+-lLtTfFkKvsHj0.,wx123456".chars().map(Char);
+    let keys: Vec<KeyCode> = letters.chain([Left, Right, Up, Down, Tab, Enter, Home, End, PageDown, Left, Right, Up]).collect();
+    prop::collection::vec((select(keys), 0..150_i64), 1..60)
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_replay_ends_exactly_where_the_live_run_did(keys in any_keys()) {
+        let mut live = Rig::live(THEME);
+        for (key, millis) in keys {
+            live.press(&[key]).run(2).frame(millis * MILLISECOND);
+        }
+        live.dashboard.is_paused = false;
+        live.run(1);
+        let mut replay = Rig::replay(import::read(live.trace.as_bytes(), &import::Options::default()).unwrap());
+        replay.press(&[End]);
+        prop_assert_eq!(replay.dashboard.setup().policies.len(), live.dashboard.setup().policies.len());
+        prop_assert_eq!(replay.poses(), live.poses());
+    }
+
+    #[test]
+    fn whatever_is_pressed_every_changed_cell_is_reported(keys in any_keys(), is_live: bool) {
+        let mut rig = if is_live { Rig::live(THEME) } else { Rig::replay(hitchy()) };
+        for (key, millis) in keys {
+            rig.press(&[key]).run(1);
+            let before = rig.painter.buffer().clone();
+            let damage = rig.frame(millis * MILLISECOND);
+            for at in before.area.positions().filter(|&at| before[at] != rig.painter.buffer()[at]) {
+                prop_assert!(damage.urgent.iter().chain(&damage.deferred).any(|area| area.contains(at)), "{at}");
+            }
+        }
+    }
+}

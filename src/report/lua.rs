@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn under_luajit_the_loop_ticks_and_blends_as_its_policy_does() {
-        if !installed("luajit") {
+        if installed("luajit").is_none() {
             return;
         }
         let recipes =

@@ -111,7 +111,7 @@ fn hitch_recovery(policy: &Policy) -> Check {
     );
 
     let mut stepper = Stepper::new(policy);
-    let due = 10 * SECOND / policy.rate.period();
+    let due = (10.0 * policy.rate.as_hz()) as Nanos;
     let frames = steady(60).take(60).chain([10 * SECOND]).chain(steady(60).take(60));
     let burst = frames.map(|dt| stepper.advance_nanos(dt).ticks).max().unwrap_or(0) as Nanos;
     let stall = format!("a 10 s stall: {due} ticks fell due, at most {burst} ran in one frame");

@@ -1,0 +1,87 @@
+//! Files from real games and real tools give the figures known for them.
+
+use std::{env, fs, io::Write, path::Path};
+
+use serde_json::json;
+
+use crate::{column, data, json, number, recorded, run, stdout};
+
+/// Other people's captures are not part of the project. `TICKSCOPE_CAPTURES` names a folder that has them.
+fn capture(name: &str) -> Option<String> {
+    let folders = [Some(data("captures")), env::var("TICKSCOPE_CAPTURES").ok()];
+    let found = folders.into_iter().flatten().map(|folder| format!("{folder}/{name}")).find(|path| Path::new(path).exists());
+    if found.is_none() {
+        assert!(env::var_os("TICKSCOPE_CAPTURES").is_none(), "{name} is not in TICKSCOPE_CAPTURES");
+        writeln!(std::io::stderr(), "skipped: {name} needs TICKSCOPE_CAPTURES").unwrap();
+    }
+    found
+}
+
+fn mean_error(path: &str, policy: &str) -> f64 {
+    number(&json(&["report", path, "--policy", policy])["lanes"][0]["animation_error_ms"]["mean"])
+}
+
+#[test]
+fn every_capture_gives_its_expected_figures() {
+    for line in fs::read_to_string(data("captures/expected.csv")).unwrap().lines().skip(1) {
+        let row: Vec<&str> = line.split(',').collect();
+        let Some(path) = capture(row[0]) else { continue };
+        if row[2] == "refuse" {
+            let output = run(&["report", &path]);
+            assert!(output.code == 2 && output.stderr.contains("consecutive"), "{line}: {}", output.stderr);
+            continue;
+        }
+        let report = json(&["report", &path]);
+        let is_near = |value: f64, index: usize, share: f64| (value / row[index].parse::<f64>().unwrap() - 1.0).abs() <= share;
+        assert_eq!(report["source"]["stream"].as_str().unwrap_or(""), row[1], "{line}");
+        let name = report["source"]["column"].as_str().unwrap();
+        assert!(row[2].to_lowercase().starts_with(&name.to_lowercase()), "{line}: {name}");
+        let frames = &report["frames"];
+        assert!(is_near(number(&frames["count"]), 3, 0.0) && is_near(number(&frames["total_ms"]), 4, 1e-6), "{line}");
+        for (index, name) in [(5, "p50"), (6, "p99"), (7, "max")] {
+            assert!(is_near(number(&frames["interval_ms"][name]), index, 1e-3), "{line}: {name}");
+        }
+        assert!(row[8].is_empty() || is_near(mean_error(&path, "variable"), 8, 1e-3), "{line}");
+    }
+}
+
+#[test]
+fn on_metro_the_tuned_policy_halves_the_error_of_the_usual_ones() {
+    let Some(path) = capture("ocat_metro.csv") else { return };
+    for (policy, expected) in [("clamp:5/raw", 7.89), ("clamp:5", 0.49), ("mean:4+drop:8", 0.21)] {
+        assert!((mean_error(&path, policy) - expected).abs() < 0.01, "{policy}");
+    }
+    let pick = mean_error(&path, json(&["tune", &path])["recommended"]["policy"].as_str().unwrap());
+    for policy in ["clamp:5", "godot-interp", "bevy/interpolate"] {
+        assert!(pick <= mean_error(&path, policy) / 2.0, "{policy}");
+    }
+}
+
+#[test]
+fn loves_traces_give_the_counts_that_the_game_counted() {
+    for (trace, frames, ticks, dropped, per_frame) in [
+        (data("love/calm.txt"), 1201, 1200, 0.0, json!({"0": 1, "1": 1200})),
+        ("love-hitch".into(), 1160, 1183, 278.253, json!({"0": 13, "1": 1135, "2": 4, "5": 8})),
+        (data("love/uncapped.txt"), 13095, 1200, 0.0, json!({"0": 11895, "1": 1200})),
+    ] {
+        let report = json(&["report", &trace]);
+        let lane = &report["lanes"][0];
+        assert_eq!((&lane["frames"], &lane["ticks"], &lane["ticks_per_frame"]), (&frames.into(), &ticks.into(), &per_frame));
+        assert!((number(&lane["dropped_ms"]) - dropped).abs() < 0.001, "{trace}");
+        assert_eq!(report["findings"].as_array().unwrap().len(), usize::from(dropped > 0.0), "{trace}");
+    }
+}
+
+/// Every later version must open this file, whole. Never edit it.
+#[test]
+fn the_frozen_format_1_trace_opens_and_replays_tick_for_tick() {
+    let path = data("format-1.csv");
+    let export = stdout(&["export", &path, "--to", "csv"]);
+    assert_eq!(column(&export, "dt_ns"), recorded(&path, "dt_ns"));
+    assert_eq!(column(&export, "ticks"), recorded(&path, "ticks"));
+    let report = json(&["report", &path]);
+    let lanes = report["lanes"].as_array().unwrap().iter().map(|lane| format!("{} {} {}\n", lane["segment"], lane["policy"], lane["ticks"]));
+    let ticks = stdout(&["export", &path, "--to", "ticks"]);
+    let last_pose = ticks.lines().last().unwrap().split(',').map(|cell| format!("{:.1} ", cell.parse::<f64>().unwrap()));
+    insta::assert_snapshot!(lanes.chain(last_pose).collect::<String>());
+}

@@ -1,0 +1,120 @@
+//! The dashboard in a pty.
+
+use std::fs;
+
+use crate::{
+    Scratch, column, json, number,
+    pty::{BINARY, Link, Session, command},
+    recorded, stdout,
+};
+
+#[test]
+fn a_run_ends_by_itself_restores_the_terminal_and_leaves_a_summary() {
+    let mut session = Session::tickscope(&["--duration", "1s"], Link::default());
+    for title in ["ticks per frame", "leftover time", "policy triggers", "presentation delay", "press h"] {
+        session.wait_for(title);
+    }
+    assert!(session.wait_exit().success() && session.is_restored());
+    assert!(session.screen().contains("again: tickscope --policy clamp:5 --fps 144"), "{}", session.screen());
+}
+
+#[test]
+fn a_recording_replays_tick_for_tick_through_keys_and_changes() {
+    let scratch = Scratch::new();
+    let path = scratch.path("run.csv");
+    let mut session = Session::tickscope(&["--record", &path], Link::new(6, 0));
+    for keys in ["", "\x1b[C\x1b[A", "h", "T", " ", "..", " ", "f", "KK", "c", "h", "s", "3"] {
+        session.press(keys);
+        session.wait_frames(12);
+    }
+    session.press("q");
+    assert!(session.wait_exit().success());
+    let export = stdout(&["export", &path, "--to", "csv"]);
+    assert_eq!(column(&export, "ticks"), recorded(&path, "ticks"));
+    assert_eq!(column(&export, "segment").last().unwrap(), "4");
+    assert!(recorded(&path, "ack_ns").iter().all(|ack| ack.parse::<u64>().unwrap() >= 6_000_000));
+}
+
+#[test]
+fn the_record_key_starts_and_stops_without_overwriting() {
+    let scratch = Scratch::new();
+    let mut session = Session::start(command(BINARY).current_dir(scratch.folder()), (80, 24), Link::default());
+    for _ in 0..4 {
+        session.wait_frames(10);
+        session.press("r");
+    }
+    session.press("q");
+    session.wait_exit();
+    assert_eq!(scratch.traces().len(), 2);
+    for path in scratch.traces() {
+        assert!(number(&json(&["report", path.to_str().unwrap()])["frames"]["count"]) > 0.0);
+    }
+}
+
+#[test]
+fn recording_refuses_an_existing_file() {
+    let scratch = Scratch::new();
+    let path = scratch.write("run.csv", "precious");
+    assert_eq!(Session::tickscope(&["--record", &path], Link::default()).wait_exit().code(), Some(2));
+    assert_eq!(fs::read_to_string(path).unwrap(), "precious");
+}
+
+#[test]
+fn a_silent_terminal_gets_frames_and_a_label() {
+    let scratch = Scratch::new();
+    let path = scratch.path("run.csv");
+    let mut session = Session::tickscope(&["--record", &path], Link { is_silent: true, ..Link::default() });
+    session.wait_for("write time only");
+    session.press("q");
+    session.wait_exit();
+    let report = json(&["report", &path]);
+    assert!(report["terminal"]["ack_ms"].is_null() && report["basis"]["output_delay"].as_str().unwrap().contains("write time"));
+}
+
+#[test]
+fn pacing_by_ack_waits_a_round_trip_for_each_frame() {
+    let scratch = Scratch::new();
+    let path = scratch.path("run.csv");
+    let mut session = Session::tickscope(&["--pace", "ack", "--record", &path], Link::new(40, 0));
+    session.wait_for("limit: --pace ack");
+    session.press("q");
+    session.wait_exit();
+    assert!(recorded(&path, "dt_ns")[1..].iter().all(|dt| dt.parse::<u64>().unwrap() >= 40_000_000));
+}
+
+#[test]
+fn a_thin_link_is_named_as_the_limit_until_it_recovers() {
+    let mut session = Session::tickscope(&[], Link::new(40, 48));
+    session.wait_for("limit: the link");
+    session.link.kbps = 0;
+    session.wait_for("limit: --fps");
+}
+
+#[test]
+fn keys_are_answered_in_the_middle_of_a_burning_tick() {
+    let mut session = Session::tickscope(&["--tick-cost", "10s", "--burn", "--policy", "unbounded", "--tick-rate", "10000"], Link::default());
+    session.wait_frames(1);
+    session.press("?");
+    session.wait_for("any key closes this");
+    session.press("q");
+    assert!(session.wait_exit().success() && session.is_restored());
+}
+
+#[test]
+fn the_command_that_a_replay_leaves_prints_the_same_table() {
+    let mut session = Session::start(command(BINARY).args(["replay", "love-hitch", "--from", "1s"]), (160, 48), Link::default());
+    session.wait_for("replay");
+    session.press("cKq");
+    session.wait_exit();
+    let screen = session.screen();
+    let again: Vec<&str> = screen.split("again: tickscope ").nth(1).unwrap().split_whitespace().collect();
+    let (report, rows) = (stdout(&again), screen.lines().filter(|line| line.contains("@60/")));
+    assert_eq!(rows.filter(|row| report.contains(row)).count(), 4, "{screen}");
+}
+
+#[test]
+fn the_environment_chooses_glyphs_and_colour() {
+    for (name, value, expected) in [("TERM", "linux", "▄▄interp"), ("LANG", "C", "**interp"), ("NO_COLOR", "1", "⠶⠶interp")] {
+        Session::start(command(BINARY).env(name, value), (80, 24), Link::default()).wait_for(expected);
+    }
+}
