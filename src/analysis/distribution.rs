@@ -1,4 +1,4 @@
-//! A distribution of signed times: HdrHistograms of three digits, with the count, mean and extremes exact.
+//! A distribution of signed times: HdrHistogram counts of three digits, with the count, mean and extremes exact.
 
 use hdrhistogram::Histogram;
 use serde::Serialize;

@@ -157,7 +157,9 @@ proptest! {
     #[test]
     fn every_frame_lands_in_a_tick_bin(frames in prop::collection::vec(0..20_000_i64, 1..50), slots in 1..12_usize) {
         let (mut lane, mut tally) = (Lane::new(&"unbounded".parse().unwrap()), Tally::default());
-        frames.iter().for_each(|millis| tally.record(&lane.advance(millis * MILLISECOND, None).unwrap()));
+        for millis in &frames {
+            tally.record(&lane.advance(millis * MILLISECOND, None).unwrap());
+        }
         let bins = tick_bins(&tally, tally.largest_burst(), slots);
         prop_assert!(bins.len() <= slots);
         prop_assert_eq!(bins.iter().map(|(_, frames)| frames).sum::<u64>(), frames.len() as u64);

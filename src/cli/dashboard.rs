@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     dashboard::{Dashboard, Glyphs, Load, Playback, Theme},
-    live::{self, Feed, Follower, Outcome},
+    live::{self, Ending, Feed, Follower, Outcome},
     trace::{MAX_LANES, Overrides, Setup, Trace, synth},
 };
 
@@ -34,7 +34,7 @@ pub fn live(args: &LiveArgs) -> Result<()> {
     let record = args.record.as_ref().map(|path| output::create(path, args.force).map(|file| (path.clone(), file)));
     let options = live::Options { burn: args.burn, record: record.transpose()?, ..options(&args.screen) };
     let outcome = live::run(&mut dashboard, options).context(NO_TERMINAL)?;
-    finish(&outcome, &summary::of_live(&dashboard, &outcome, args))
+    finish(&outcome, || summary::of_live(&dashboard, &outcome, args))
 }
 
 pub fn replay(args: &ReplayArgs) -> Result<()> {
@@ -51,8 +51,9 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
     let mut dashboard = Dashboard::replay(playback, args.fps, theme(&args.screen));
     let outcome =
         live::run(&mut dashboard, live::Options { follower, ..options(&args.screen) }).context(NO_TERMINAL)?;
-    let playback = dashboard.playback().filter(|_| outcome.is_watched);
-    finish(&outcome, &playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))
+    // Ctrl-C has a second to exit in, and this summary analyses the whole trace.
+    let playback = dashboard.playback().filter(|_| outcome.ending == Ending::Asked);
+    finish(&outcome, || playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))
 }
 
 /// Waits for the first frames before taking the screen, so that a file that cannot be read is an ordinary error.
@@ -103,9 +104,11 @@ fn theme(screen: &ScreenOptions) -> Theme {
     Theme { glyphs: screen.glyphs.unwrap_or(suited), has_colour: variable("NO_COLOR").is_empty() }
 }
 
-fn finish(outcome: &Outcome, summary: &str) -> Result<()> {
-    // After a hang-up there is nowhere to print, and that is no failure.
-    output::print(summary).ok();
+fn finish(outcome: &Outcome, summary: impl FnOnce() -> String) -> Result<()> {
+    // After a signal the terminal may have stopped reading, and printing would hold up the exit.
+    if outcome.ending <= Ending::Interrupted {
+        output::print(&summary()).ok();
+    }
     for recording in &outcome.recordings {
         if let Some(failure) = &recording.failure {
             bail!(

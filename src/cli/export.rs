@@ -27,8 +27,8 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     let is_on_screen = args.output.is_none() && io::stdout().is_terminal();
     let bar = (!is_on_screen).then(|| output::progress("exporting", trace.frames.len() as u64));
     let progress = |frame: usize| {
-        if frame.is_multiple_of(8192) {
-            bar.iter().for_each(|bar| bar.set_position(frame as u64));
+        if let Some(bar) = bar.as_ref().filter(|_| frame.is_multiple_of(8192)) {
+            bar.set_position(frame as u64);
         }
     };
     let write = |out: &mut dyn Write| match args.to {

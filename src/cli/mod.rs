@@ -7,6 +7,7 @@ mod dashboard;
 mod diff;
 mod export;
 mod input;
+mod man;
 mod options;
 mod output;
 mod report;
@@ -14,7 +15,7 @@ mod report;
 mod summary;
 mod tune;
 
-use std::{io, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
@@ -66,33 +67,9 @@ fn run(cli: Cli) -> Result<Verdict> {
             clap_complete::generate(shell, &mut Cli::command(), "tickscope", &mut script);
             output::to_stdout(|out| out.write_all(&script))?;
         }
-        Some(Command::Man) => output::to_stdout(man)?,
+        Some(Command::Man) => output::to_stdout(man::write)?,
     }
     Ok(Verdict::Done)
-}
-
-/// One page for the command and all its subcommands.
-fn man(out: &mut dyn io::Write) -> io::Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
-    command.build();
-    let page = clap_mangen::Man::new(command.clone());
-    page.render_title(out)?;
-    page.render_name_section(out)?;
-    page.render_synopsis_section(out)?;
-    page.render_description_section(out)?;
-    page.render_options_section(out)?;
-    for subcommand in command.get_subcommands() {
-        let (page, mut text) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
-        page.render_synopsis_section(&mut text)?;
-        page.render_description_section(&mut text)?;
-        page.render_options_section(&mut text)?;
-        let heading = format!(".SH \"TICKSCOPE {}\"", subcommand.get_name().to_uppercase());
-        let text = String::from_utf8_lossy(&text).replace(".SH DESCRIPTION", ".PP").replace(".SH OPTIONS", ".PP");
-        out.write_all(text.replace(".SH SYNOPSIS", &heading).as_bytes())?;
-    }
-    let mut examples = Vec::new();
-    page.render_extra_section(&mut examples)?;
-    out.write_all(String::from_utf8_lossy(&examples).replace(".SH EXTRA", ".SH EXAMPLES\n.nf").as_bytes())
 }
 
 #[cfg(test)]

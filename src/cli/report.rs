@@ -41,6 +41,8 @@ impl GateOptions {
 }
 
 pub fn announce(breaches: &[String]) -> Verdict {
-    breaches.iter().for_each(|breach| output::say(&format!("failed: {breach}")));
+    for breach in breaches {
+        output::say(&format!("failed: {breach}"));
+    }
     if breaches.is_empty() { Verdict::Done } else { Verdict::Failed }
 }

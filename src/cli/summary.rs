@@ -24,11 +24,10 @@ impl CommandLine {
     }
 
     fn line(&self, label: &str) -> String {
-        let quoted =
-            self.0.iter().map(|word| match word.chars().all(|c| c.is_alphanumeric() || "-_+=:@/.,".contains(c)) {
-                true => word.clone(),
-                false => format!("'{}'", word.replace('\'', "'\\''")),
-            });
+        let quoted = self.0.iter().map(|word| {
+            let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_+=:@/.,".contains(c));
+            if is_plain { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) }
+        });
         format!("{label}: tickscope {}\n", printable(&quoted.collect::<Vec<_>>().join(" ")))
     }
 }

@@ -69,7 +69,10 @@ impl Rig {
 
     fn screen(&mut self, width: u16, height: u16) -> String {
         let buffer = self.paint_whole(width, height);
-        let rows = buffer.content.chunks(width.into()).map(|row| row.iter().map(ratatui::buffer::Cell::symbol).collect::<String>());
+        let rows = buffer
+            .content
+            .chunks(width.into())
+            .map(|row| row.iter().map(ratatui::buffer::Cell::symbol).collect::<String>());
         rows.map(|row| row.trim_end().to_owned() + "\n").collect()
     }
 
@@ -109,14 +112,20 @@ fn every_view_draws_at_every_size() {
     let eight_lanes = [Char('c'), Char('a'), Enter, Char('a'), Enter, Char('a'), Enter, Char('a'), Enter];
     let views: [&[KeyCode]; 6] = [&[], &[Char('?')], &[Char('p')], &[Char('4')], &eight_lanes, &[Char('i')]];
     let widths = [1, 2, 63, 139, 140, 141, 500].into_iter().chain(64..84);
-    let sizes: Vec<(u16, u16)> = widths.flat_map(|width| [1, 19, 20, 21, 22, 23, 24, 27, 40].map(|height| (width, height))).collect();
+    let sizes: Vec<(u16, u16)> =
+        widths.flat_map(|width| [1, 19, 20, 21, 22, 23, 24, 27, 40].map(|height| (width, height))).collect();
     for keys in views {
         let mut rig = Rig::replay(hitchy());
         rig.press(&[Right]).press(keys).run(3);
-        for (width, height) in sizes.iter().copied().chain((1..=150).step_by(3).map(|height| (64, height))).chain([(500, 150)]) {
+        for (width, height) in
+            sizes.iter().copied().chain((1..=150).step_by(3).map(|height| (64, height))).chain([(500, 150)])
+        {
             let fits = width >= layout::SMALLEST.width && height >= layout::SMALLEST.height;
             let screen = rig.screen(width, height);
-            assert!(!screen.trim().is_empty() && (width < 10 || screen.starts_with("Too small") != fits), "{width}x{height}");
+            assert!(
+                !screen.trim().is_empty() && (width < 10 || screen.starts_with("Too small") != fits),
+                "{width}x{height}"
+            );
         }
     }
 }
@@ -180,13 +189,17 @@ fn jumps_land_on_the_trigger_and_on_the_finding() {
 fn the_help_has_room_for_every_key_in_both_modes() {
     for (mut rig, is_live) in [(Rig::live(THEME), true), (Rig::replay(hitchy()), false)] {
         let screen = rig.press(&[Char('?')]).screen(80, 24);
-        assert!(BINDINGS.iter().filter(|binding| binding.applies(is_live)).all(|binding| screen.contains(binding.help)), "{screen}");
+        assert!(
+            BINDINGS.iter().filter(|binding| binding.applies(is_live)).all(|binding| screen.contains(binding.help)),
+            "{screen}"
+        );
     }
 }
 
 fn any_keys() -> impl Strategy<Value = Vec<(KeyCode, i64)>> {
     let letters = " ?cipadnm+-lLtTfFkKvsHj0.,wx123456".chars().map(Char);
-    let keys: Vec<KeyCode> = letters.chain([Left, Right, Up, Down, Tab, Enter, Home, End, PageDown, Left, Right, Up]).collect();
+    let keys: Vec<KeyCode> =
+        letters.chain([Left, Right, Up, Down, Tab, Enter, Home, End, PageDown, Left, Right, Up]).collect();
     prop::collection::vec((select(keys), 0..150_i64), 1..60)
 }
 

@@ -30,10 +30,18 @@ pub struct Options {
     pub follower: Option<Follower>,
 }
 
+/// Why a run ends, in rising order of hurry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Asked,
+    Interrupted,
+    Signalled,
+    HungUp,
+}
+
 /// What is left to tell the user after a run.
 pub struct Outcome {
-    /// Whether the user quit, as opposed to a signal or a hang-up.
-    pub is_watched: bool,
+    pub ending: Ending,
     pub acks: Distribution,
     pub caveat: Option<String>,
     pub recordings: Vec<RecordingSummary>,

@@ -41,7 +41,9 @@ fn a_press_acts_once_whether_frames_run_no_tick_or_several() {
     let speed_after = |frames: &[u64]| {
         let mut scene = Scene::new(SceneKind::Drop);
         scene.press(Input::Kick);
-        frames.iter().for_each(|&ticks| run(&mut scene, ticks));
+        for &ticks in frames {
+            run(&mut scene, ticks);
+        }
         scene.world.motion().vy
     };
     for frames in [&[0, 0, 3][..], &[1, 1, 1], &[3]] {

@@ -53,7 +53,7 @@ impl Decoder {
                 self.escape = Escape::Undecided(now);
             } else {
                 self.parser.parse(&[byte], true);
-                received.extend(self.parser.pop().and_then(translate));
+                received.extend(self.parser.pop().as_ref().and_then(translate));
             }
         }
         received
@@ -71,7 +71,7 @@ impl Decoder {
     }
 }
 
-fn translate(event: Event) -> Option<Received> {
+fn translate(event: &Event) -> Option<Received> {
     match event {
         Event::Key(key) => Some(match key.code {
             KeyCode::Char(letter) if key.modifiers.contains(Modifiers::CONTROL) => Received::Control(letter),

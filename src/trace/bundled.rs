@@ -1,6 +1,9 @@
 //! The traces that ship inside the binary.
 
-static TRACES: [(&str, &[u8]); 1] = [("love-hitch", include_bytes!("../../traces/love-hitch.txt"))];
+static TRACES: [(&str, &[u8]); 2] = [
+    ("love-hitch", include_bytes!("../../traces/love-hitch.txt")),
+    ("xterm-144", include_bytes!("../../traces/xterm-144.csv")),
+];
 
 pub fn find(name: &str) -> Option<&'static [u8]> {
     TRACES.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes)

@@ -26,7 +26,9 @@ impl Overrides {
             policies.extend(recorded.policies.iter().map(retimed));
         }
         if let Some(refresh) = self.refresh.or(refresh) {
-            policies.iter_mut().for_each(|policy| policy.set_display(refresh));
+            for policy in &mut policies {
+                policy.set_display(refresh);
+            }
         }
         Setup { policies, scene: self.scene.unwrap_or(recorded.scene) }
     }

@@ -4,15 +4,16 @@ use std::{env, fs, io::Write, path::Path};
 
 use serde_json::json;
 
-use crate::{column, data, json, number, recorded, run, stdout};
+use crate::{assert_replays, column, data, json, number, recorded, run, stdout};
 
 /// Other people's captures are not part of the project. `TICKSCOPE_CAPTURES` names a folder that has them.
 fn capture(name: &str) -> Option<String> {
     let folders = [Some(data("captures")), env::var("TICKSCOPE_CAPTURES").ok()];
-    let found = folders.into_iter().flatten().map(|folder| format!("{folder}/{name}")).find(|path| Path::new(path).exists());
+    let found =
+        folders.into_iter().flatten().map(|folder| format!("{folder}/{name}")).find(|path| Path::new(path).exists());
     if found.is_none() {
         assert!(env::var_os("TICKSCOPE_CAPTURES").is_none(), "{name} is not in TICKSCOPE_CAPTURES");
-        writeln!(std::io::stderr(), "skipped: {name} needs TICKSCOPE_CAPTURES").unwrap();
+        writeln!(std::io::stderr(), "skipped: {name} needs TICKSCOPE_CAPTURES").ok();
     }
     found
 }
@@ -32,7 +33,8 @@ fn every_capture_gives_its_expected_figures() {
             continue;
         }
         let report = json(&["report", &path]);
-        let is_near = |value: f64, index: usize, share: f64| (value / row[index].parse::<f64>().unwrap() - 1.0).abs() <= share;
+        let is_near =
+            |value: f64, index: usize, share: f64| (value / row[index].parse::<f64>().unwrap() - 1.0).abs() <= share;
         assert_eq!(report["source"]["stream"].as_str().unwrap_or(""), row[1], "{line}");
         let name = report["source"]["column"].as_str().unwrap();
         assert!(row[2].to_lowercase().starts_with(&name.to_lowercase()), "{line}: {name}");
@@ -66,7 +68,10 @@ fn loves_traces_give_the_counts_that_the_game_counted() {
     ] {
         let report = json(&["report", &trace]);
         let lane = &report["lanes"][0];
-        assert_eq!((&lane["frames"], &lane["ticks"], &lane["ticks_per_frame"]), (&frames.into(), &ticks.into(), &per_frame));
+        assert_eq!(
+            (&lane["frames"], &lane["ticks"], &lane["ticks_per_frame"]),
+            (&frames.into(), &ticks.into(), &per_frame)
+        );
         assert!((number(&lane["dropped_ms"]) - dropped).abs() < 0.001, "{trace}");
         assert_eq!(report["findings"].as_array().unwrap().len(), usize::from(dropped > 0.0), "{trace}");
     }
@@ -76,12 +81,17 @@ fn loves_traces_give_the_counts_that_the_game_counted() {
 #[test]
 fn the_frozen_format_1_trace_opens_and_replays_tick_for_tick() {
     let path = data("format-1.csv");
-    let export = stdout(&["export", &path, "--to", "csv"]);
-    assert_eq!(column(&export, "dt_ns"), recorded(&path, "dt_ns"));
-    assert_eq!(column(&export, "ticks"), recorded(&path, "ticks"));
+    assert_replays(&path);
+    let costless = stdout(&["export", &path, "--to", "csv", "--tick-cost", "0s"]);
+    assert_eq!(column(&costless, "dt_ns"), recorded(&path, "dt_ns"));
     let report = json(&["report", &path]);
-    let lanes = report["lanes"].as_array().unwrap().iter().map(|lane| format!("{} {} {}\n", lane["segment"], lane["policy"], lane["ticks"]));
+    let lanes = report["lanes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|lane| format!("{} {} {}\n", lane["segment"], lane["policy"], lane["ticks"]));
     let ticks = stdout(&["export", &path, "--to", "ticks"]);
-    let last_pose = ticks.lines().last().unwrap().split(',').map(|cell| format!("{:.1} ", cell.parse::<f64>().unwrap()));
+    let last_pose =
+        ticks.lines().last().unwrap().split(',').map(|cell| format!("{:.1} ", cell.parse::<f64>().unwrap()));
     insta::assert_snapshot!(lanes.chain(last_pose).collect::<String>());
 }

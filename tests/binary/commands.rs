@@ -32,7 +32,11 @@ fn every_bundled_trace_opens_by_name() {
 #[test]
 fn what_was_not_measured_is_null() {
     let report = json(&["report", "love-hitch"]);
-    assert!(report["terminal"].is_null() && report["lanes"][0]["output_delay_ms"].is_null() && report["source"]["stream"].is_null());
+    assert!(
+        report["terminal"].is_null()
+            && report["lanes"][0]["output_delay_ms"].is_null()
+            && report["source"]["stream"].is_null()
+    );
 }
 
 #[test]
@@ -50,7 +54,11 @@ fn bad_usage_and_bad_input_exit_2_with_the_cause() {
     ];
     for (arguments, expected) in cases {
         let output = run(arguments);
-        assert!(output.code == 2 && output.stderr.contains(expected) && output.stdout.is_empty(), "{arguments:?}: {}", output.stderr);
+        assert!(
+            output.code == 2 && output.stderr.contains(expected) && output.stdout.is_empty(),
+            "{arguments:?}: {}",
+            output.stderr
+        );
     }
 }
 
@@ -86,7 +94,9 @@ fn from_and_until_keep_the_files_own_frame_numbers() {
 fn the_csv_export_accounts_for_all_time() {
     let export = stdout(&["export", HITCHY, "--to", "csv", "--policy", "clamp:5@100"]);
     let values = |name| column(&export, name).into_iter().map(|cell| cell.parse::<i64>().unwrap());
-    let accounted = values("ticks").sum::<i64>() * 10_000_000 + values("dropped_ns").sum::<i64>() + values("leftover_ns").next_back().unwrap();
+    let accounted = values("ticks").sum::<i64>() * 10_000_000
+        + values("dropped_ns").sum::<i64>()
+        + values("leftover_ns").next_back().unwrap();
     assert_eq!(values("dt_ns").sum::<i64>(), accounted);
 }
 
@@ -157,7 +167,9 @@ fn tune_says_when_it_cannot_judge_filters_and_lists_valid_policies() {
 #[test]
 fn the_reference_commands_cover_what_they_document() {
     let policies = stdout(&["policies"]);
-    assert!(policies.contains("Godot 4.6.3") && policies.contains("never run") && policies.contains("down to 12.0 fps"));
+    assert!(
+        policies.contains("Godot 4.6.3") && policies.contains("never run") && policies.contains("down to 12.0 fps")
+    );
     assert!(stdout(&["man"]).contains("TICKSCOPE TUNE") && stdout(&["completions", "zsh"]).contains("--max-delay"));
 }
 
@@ -165,7 +177,10 @@ fn the_reference_commands_cover_what_they_document() {
 fn a_closed_pipe_ends_an_export_quietly() {
     for target in ["csv", "ticks", "perfetto", "hlog"] {
         let mut export = Command::new(BINARY);
-        export.args(["export", "synth:144hz,jitter=1ms,for=10m", "--to", target]).stdout(Stdio::piped()).stderr(Stdio::piped());
+        export
+            .args(["export", "synth:144hz,jitter=1ms,for=10m", "--to", target])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = export.spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let output = child.wait_with_output().unwrap();

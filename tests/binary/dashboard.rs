@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::{
-    Scratch, column, json, number,
+    Scratch, assert_replays, column, json, number,
     pty::{BINARY, Link, Session, command},
     recorded, stdout,
 };
@@ -29,8 +29,7 @@ fn a_recording_replays_tick_for_tick_through_keys_and_changes() {
     }
     session.press("q");
     assert!(session.wait_exit().success());
-    let export = stdout(&["export", &path, "--to", "csv"]);
-    assert_eq!(column(&export, "ticks"), recorded(&path, "ticks"));
+    let export = assert_replays(&path);
     assert_eq!(column(&export, "segment").last().unwrap(), "4");
     assert!(recorded(&path, "ack_ns").iter().all(|ack| ack.parse::<u64>().unwrap() >= 6_000_000));
 }
@@ -68,7 +67,10 @@ fn a_silent_terminal_gets_frames_and_a_label() {
     session.press("q");
     session.wait_exit();
     let report = json(&["report", &path]);
-    assert!(report["terminal"]["ack_ms"].is_null() && report["basis"]["output_delay"].as_str().unwrap().contains("write time"));
+    assert!(
+        report["terminal"]["ack_ms"].is_null()
+            && report["basis"]["output_delay"].as_str().unwrap().contains("write time")
+    );
 }
 
 #[test]
@@ -92,7 +94,10 @@ fn a_thin_link_is_named_as_the_limit_until_it_recovers() {
 
 #[test]
 fn keys_are_answered_in_the_middle_of_a_burning_tick() {
-    let mut session = Session::tickscope(&["--tick-cost", "10s", "--burn", "--policy", "unbounded", "--tick-rate", "10000"], Link::default());
+    let mut session = Session::tickscope(
+        &["--tick-cost", "10s", "--burn", "--policy", "unbounded", "--tick-rate", "10000"],
+        Link::default(),
+    );
     session.wait_frames(1);
     session.press("?");
     session.wait_for("any key closes this");
@@ -102,7 +107,8 @@ fn keys_are_answered_in_the_middle_of_a_burning_tick() {
 
 #[test]
 fn the_command_that_a_replay_leaves_prints_the_same_table() {
-    let mut session = Session::start(command(BINARY).args(["replay", "love-hitch", "--from", "1s"]), (160, 48), Link::default());
+    let mut session =
+        Session::start(command(BINARY).args(["replay", "love-hitch", "--from", "1s"]), (160, 48), Link::default());
     session.wait_for("replay");
     session.press("cKq");
     session.wait_exit();
@@ -114,7 +120,9 @@ fn the_command_that_a_replay_leaves_prints_the_same_table() {
 
 #[test]
 fn the_environment_chooses_glyphs_and_colour() {
-    for (name, value, expected) in [("TERM", "linux", "▄▄interp"), ("LANG", "C", "**interp"), ("NO_COLOR", "1", "⠶⠶interp")] {
+    for (name, value, expected) in
+        [("TERM", "linux", "▄▄interp"), ("LANG", "C", "**interp"), ("NO_COLOR", "1", "⠶⠶interp")]
+    {
         Session::start(command(BINARY).env(name, value), (80, 24), Link::default()).wait_for(expected);
     }
 }

@@ -1,6 +1,6 @@
 //! Whatever goes wrong, the trace is kept and the terminal is given back.
 
-use std::{fs, io::Read, os::unix::process::ExitStatusExt, thread};
+use std::{fs, io::Read, os::unix::process::ExitStatusExt, thread, time::Duration};
 
 use rustix::{
     fs::{CWD, Mode, mkfifoat},
@@ -53,12 +53,14 @@ fn a_dropped_connection_ends_the_run_with_the_trace_complete() {
 
 #[test]
 fn a_signal_ends_a_run_whose_terminal_has_stopped_reading() {
-    let mut session = Session::start(command(BINARY).args(["--fps", "2000"]), (200, 60), Link { is_silent: true, ..Link::default() });
+    let mut session =
+        Session::start(command(BINARY).args(["--fps", "2000"]), (200, 60), Link { is_silent: true, ..Link::default() });
     session.wait_frames(10);
-    thread::sleep(std::time::Duration::from_secs(1));
+    thread::sleep(Duration::from_secs(1));
     session.signal(Signal::TERM);
     // No more pumping: the pty's buffer stays full.
-    assert!(session.child.wait().unwrap().success());
+    let mut polls = (0..3000).inspect(|_| thread::sleep(Duration::from_millis(10)));
+    assert!(polls.find_map(|_| session.child.try_wait().unwrap()).is_some_and(|status| status.success()));
 }
 
 #[test]
@@ -170,7 +172,7 @@ fn esc_and_arrows_among_split_replies_are_neither_lost_nor_made_up() {
     for _ in 0..10 {
         for piece in ["\x1b", "\x1b", "[2;", "3R\x1b[", "A\x1b\x1b[4", ";1R", "\x1bO", "C"] {
             session.press(piece);
-            thread::sleep(std::time::Duration::from_millis(2));
+            thread::sleep(Duration::from_millis(2));
         }
         session.wait_frames(1);
     }

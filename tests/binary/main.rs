@@ -89,3 +89,15 @@ fn column(text: &str, name: &str) -> Vec<String> {
 fn recorded(path: &str, name: &str) -> Vec<String> {
     column(&std::fs::read_to_string(path).unwrap(), name)
 }
+
+/// Checks that the first lane ticks in each frame as the trace says it did, and returns the export.
+fn assert_replays(path: &str) -> String {
+    let (export, live) = (stdout(&["export", path, "--to", "csv"]), recorded(path, "ticks"));
+    // A frame that the lane was too busy to take has no row.
+    let mut replayed = vec!["0".to_owned(); live.len()];
+    for (frame, ticks) in column(&export, "frame").iter().zip(column(&export, "ticks")) {
+        replayed[frame.parse::<usize>().unwrap()] = ticks;
+    }
+    assert_eq!(replayed, live);
+    export
+}

@@ -26,7 +26,13 @@ struct Sshd {
 impl Sshd {
     fn start(program: &Path, scratch: &Scratch) -> Self {
         for key in ["host", "user"] {
-            assert!(Command::new("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f", &scratch.path(key)]).status().unwrap().success());
+            assert!(
+                Command::new("ssh-keygen")
+                    .args(["-q", "-t", "ed25519", "-N", "", "-f", &scratch.path(key)])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         }
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let settings = format!(
@@ -37,8 +43,11 @@ impl Sshd {
         );
         // Only root's sshd needs it, and only root can make it.
         fs::create_dir_all("/run/sshd").ok();
-        let process = Command::new(program).args(["-D", "-f", &scratch.write("sshd_config", &settings)]).spawn().unwrap();
-        let is_listening = |_| TcpStream::connect(("127.0.0.1", port)).inspect_err(|_| thread::sleep(Duration::from_millis(20))).is_ok();
+        let process =
+            Command::new(program).args(["-D", "-f", &scratch.write("sshd_config", &settings)]).spawn().unwrap();
+        let is_listening = |_| {
+            TcpStream::connect(("127.0.0.1", port)).inspect_err(|_| thread::sleep(Duration::from_millis(20))).is_ok()
+        };
         let sshd = Self { process, port };
         assert!((0..500).any(is_listening), "sshd did not start");
         sshd
@@ -93,7 +102,15 @@ fn over_real_ssh_the_acknowledgement_includes_the_link() {
         scratch.path("known_hosts")
     );
     let path = scratch.path("run.csv");
-    let client = command(ssh).args(["-F", &scratch.write("ssh_config", &settings), "-tt", "127.0.0.1", BINARY, "--record", &path]);
+    let client = command(ssh).args([
+        "-F",
+        &scratch.write("ssh_config", &settings),
+        "-tt",
+        "127.0.0.1",
+        BINARY,
+        "--record",
+        &path,
+    ]);
     let mut session = Session::start(client, (80, 24), Link::default());
     session.wait_for("live, ssh");
     session.press("h");
@@ -102,7 +119,11 @@ fn over_real_ssh_the_acknowledgement_includes_the_link() {
     assert!(session.wait_exit().success() && session.is_restored());
 
     let report = json(&["report", &path]);
-    assert!(number(&report["terminal"]["ack_ms"]["p50"]) >= 40.0 && report["terminal"]["lost_acks"] == 0, "{}", report["terminal"]);
+    assert!(
+        number(&report["terminal"]["ack_ms"]["p50"]) >= 40.0 && report["terminal"]["lost_acks"] == 0,
+        "{}",
+        report["terminal"]
+    );
     let text = fs::read_to_string(path).unwrap();
     assert!(text.contains("# ssh: yes") && !text.contains("127.0.0.1"));
 }
@@ -113,7 +134,18 @@ fn in_real_tmux_the_acknowledgement_is_labelled_as_the_hop_to_it() {
     let scratch = Scratch::new();
     let path = scratch.path("run.csv");
     // With a duration, the server goes away by itself even if the test fails.
-    let arguments = ["-S", &scratch.path("socket"), "-f", "/dev/null", "new-session", BINARY, "--record", &path, "--duration", "60s"];
+    let arguments = [
+        "-S",
+        &scratch.path("socket"),
+        "-f",
+        "/dev/null",
+        "new-session",
+        BINARY,
+        "--record",
+        &path,
+        "--duration",
+        "60s",
+    ];
     let mut session = Session::start(command(tmux).args(arguments), (80, 25), Link::default());
     session.wait_for("ack covers only the hop to tmux");
     session.press("c");

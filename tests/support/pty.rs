@@ -57,7 +57,11 @@ pub struct Session {
 
 pub fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let inherited = ["TMUX", "STY", "SSH_TTY", "SSH_CONNECTION", "NO_COLOR", "LC_ALL", "LC_CTYPE"];
-    inherited.iter().fold(Command::new(program), Command::env_remove).env("TERM", "xterm-256color").env("LANG", "C.UTF-8")
+    inherited
+        .iter()
+        .fold(Command::new(program), Command::env_remove)
+        .env("TERM", "xterm-256color")
+        .env("LANG", "C.UTF-8")
 }
 
 impl Session {
@@ -122,7 +126,12 @@ impl Session {
             }
         }
         self.terminal.process(&bytes[shown..]);
-        self.chunks.push(Chunk { written: now, age: self.link_free - now + self.link.round_trip / 2, bytes: bytes.len(), frames });
+        self.chunks.push(Chunk {
+            written: now,
+            age: self.link_free - now + self.link.round_trip / 2,
+            bytes: bytes.len(),
+            frames,
+        });
     }
 
     pub fn screen(&self) -> String {
@@ -184,7 +193,10 @@ impl Session {
     pub fn is_restored(&self) -> bool {
         let modes = tcgetattr(self.pty.as_ref().unwrap()).unwrap().local_modes;
         let echoed_reply = self.screen().contains("^[");
-        modes.contains(LocalModes::ICANON | LocalModes::ECHO) && self.is_on_main_screen() && self.replies.is_empty() && !echoed_reply
+        modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+            && self.is_on_main_screen()
+            && self.replies.is_empty()
+            && !echoed_reply
     }
 }
 

@@ -83,13 +83,13 @@ pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize
     };
     let current = &segment.setup.policies[0];
     let search = Search { trace, script, goal };
-    let (searched, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
+    let (trial, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
 
     let policies = candidates::all(
         trace,
         if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates },
     );
-    let scored = policies.par_iter().map(|policy| search.score(policy, searched.clone()));
+    let scored = policies.par_iter().map(|policy| search.score(policy, trial.clone()));
     let scores: Vec<Score> = scored.inspect(|_| progress(policies.len())).collect();
 
     let (pick, confirmation) = search.confirmed_pick(&scores, &held_out)?;

@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
                 Span::styled(format!("{dotted}raw "), theme.raw()),
                 Span::styled(format!("{solid}{drawn}"), theme.drawn()),
             ];
-            Line::from_iter([title.into()].into_iter().chain(series))
+            [title.into()].into_iter().chain(series).collect::<Line>()
         };
         let keyed = titles.iter().flat_map(|title| [line(title, long), line(title, brief)]);
         keyed.chain(titles.iter().map(|title| Line::from((*title).to_owned()))).collect()

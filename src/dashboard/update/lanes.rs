@@ -26,10 +26,8 @@ impl Dashboard {
     pub(super) fn toggle_comparing(&mut self) {
         self.view.is_comparing = !self.view.is_comparing;
         if let (true, [only]) = (self.view.is_comparing, self.setup().policies.as_slice()) {
-            let mut others = parse_all(&COMPANIONS);
-            others.retain(|other| other.rule != only.rule);
-            others.truncate(3);
-            others.iter_mut().for_each(|other| other.rate = only.rate);
+            let others = parse_all(&COMPANIONS).into_iter().filter(|other| other.rule != only.rule).take(3);
+            let others: Vec<Policy> = others.map(|other| Policy { rate: only.rate, ..other }).collect();
             self.change_policies(|policies, _| policies.extend(others));
         }
     }
@@ -86,7 +84,7 @@ fn with_next_limit(mut rule: Rule, way: Way) -> Option<Rule> {
         Overload::Unbounded => match rule.filters.first_mut()? {
             Filter::MaxDt(limit) | Filter::Mean { guard: Some(limit), .. } => next_time(limit),
             Filter::Outlier(count) | Filter::Mean { frames: count, .. } => {
-                *count = neighbour(&STEP_LIMITS, *count, way)
+                *count = neighbour(&STEP_LIMITS, *count, way);
             }
             Filter::Snap(_) | Filter::Smooth => return None,
         },

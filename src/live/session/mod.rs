@@ -13,7 +13,7 @@ use std::{
 
 use self::messages::Message;
 use super::{
-    Clock, Options, Outcome,
+    Clock, Ending, Options, Outcome,
     ledger::{Entry, Ledger},
     meter::Meter,
     pacer::Pacer,
@@ -31,14 +31,6 @@ const FIRST_REPLY_WAIT: Nanos = 700 * MILLISECOND;
 const LONGEST_WAIT: Nanos = 50 * MILLISECOND;
 /// A signal allows one second in all.
 const HURRIED_EXIT: Duration = Duration::from_millis(900);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ending {
-    Asked,
-    Interrupted,
-    Signalled,
-    HungUp,
-}
 
 struct Session<'a> {
     dashboard: &'a mut Dashboard,
@@ -107,6 +99,10 @@ impl Session<'_> {
             self.start_recording(path, file)?;
         }
         self.greet();
+        if self.options.burn {
+            // Even the first frame's ticks can take seconds.
+            self.present(None);
+        }
         let start = self.start_cadence();
         let end = self.options.duration.map_or(Nanos::MAX, |duration| start + duration);
 
@@ -143,6 +139,9 @@ impl Session<'_> {
         if let Some((until, _)) = self.burning {
             if now >= until {
                 self.finish_burning();
+            } else if self.screen.is_behind() && self.link.is_idle() {
+                // What a key changed may take several writes, and the next frame can be seconds away.
+                self.write_frame(&[]);
             }
             return now;
         }
@@ -193,7 +192,7 @@ impl Session<'_> {
             || messages.try_iter().any(|message| matches!(message, Message::Signal(terminal::Signal::End)));
         let gives_up = || deadline.map_or_else(is_signalled, |deadline| Instant::now() > deadline);
         Outcome {
-            is_watched: self.ending <= Some(Ending::Interrupted),
+            ending: self.ending.unwrap_or(Ending::Asked),
             caveat: self.meter.caveat(),
             acks: self.meter.acks,
             recordings: self.recordings.into_iter().map(|recording| recording.finish(gives_up)).collect(),

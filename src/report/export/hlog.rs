@@ -8,7 +8,7 @@ use std::{
 
 use hdrhistogram::serialization::{
     V2DeflateSerializer,
-    interval_log::{IntervalLogWriter, IntervalLogWriterBuilder, Tag},
+    interval_log::{IntervalLogWriter, IntervalLogWriterBuilder, IntervalLogWriterError, Tag},
 };
 
 use crate::{
@@ -75,8 +75,8 @@ impl Interval {
             for (tag, side) in sides {
                 if let Some(side) = side.filter(|side| !side.is_empty()) {
                     log.write_histogram(side, start, length, Tag::new(&tag)).map_err(|error| match error {
-                        hdrhistogram::serialization::interval_log::IntervalLogWriterError::IoError(error) => error,
-                        other => io::Error::other(other.to_string()),
+                        IntervalLogWriterError::IoError(error) => error,
+                        IntervalLogWriterError::SerializeError(error) => io::Error::other(error),
                     })?;
                 }
             }

@@ -264,8 +264,12 @@ impl Assembler {
 
 /// The process and its id, with the swap chain too unless it is the process's longest.
 fn name_among(stream: &Stream, all: &[Stream]) -> String {
-    let longest = all.iter().rev().filter(|other| other.key[..2] == stream.key[..2]).max_by_key(|other| other.frames.len());
-    stream.key[..if longest.is_some_and(|longest| longest.key == stream.key) { 2 } else { 3 }].join(" ").trim().to_owned()
+    let longest =
+        all.iter().rev().filter(|other| other.key[..2] == stream.key[..2]).max_by_key(|other| other.frames.len());
+    stream.key[..if longest.is_some_and(|longest| longest.key == stream.key) { 2 } else { 3 }]
+        .join(" ")
+        .trim()
+        .to_owned()
 }
 
 /// Whether most frames are too short to have waited for this refresh.

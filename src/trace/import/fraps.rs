@@ -14,6 +14,7 @@ struct Clock(usize);
 /// Ten years in milliseconds.
 const LATEST: f64 = 3.2e11;
 
+#[expect(clippy::unnecessary_wraps, reason = "every format's recogniser has this type")]
 pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
     let columns = |line: &Line| line.column("frame").and(line.column("timems"));
     let found = head.header(|line| columns(line).is_some()).filter(|_| options.column.is_none());
