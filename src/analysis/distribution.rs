@@ -37,16 +37,31 @@ impl Default for Distribution {
     }
 }
 
+/// Something that values are counted into.
+pub trait Record: Default {
+    fn record(&mut self, value: Nanos);
+}
+
+impl Record for Distribution {
+    fn record(&mut self, value: Nanos) {
+        self.note_exactly(value);
+        self.add_to_histogram(value, 1);
+    }
+}
+
 impl Distribution {
     #[inline]
-    pub fn record(&mut self, value: Nanos) {
-        let side =
-            if value < 0 { self.negative.get_or_insert_with(|| Box::new(histogram())) } else { &mut self.positive };
-        // The histogram grows to fit, and refuses only values above a century and a half.
-        side.record(value.unsigned_abs().min(1 << 62)).ok();
+    fn note_exactly(&mut self, value: Nanos) {
         self.sum += i128::from(value);
         self.min = self.min.min(value);
         self.max = self.max.max(value);
+    }
+
+    fn add_to_histogram(&mut self, value: Nanos, count: u64) {
+        let side =
+            if value < 0 { self.negative.get_or_insert_with(|| Box::new(histogram())) } else { &mut self.positive };
+        // The histogram grows to fit, and refuses only values above a century and a half.
+        side.record_n(value.unsigned_abs().min(1 << 62), count).ok();
     }
 
     pub fn count(&self) -> u64 {
@@ -112,8 +127,49 @@ impl Distribution {
 
 impl FromIterator<Nanos> for Distribution {
     fn from_iter<I: IntoIterator<Item = Nanos>>(values: I) -> Self {
-        let mut distribution = Self::default();
-        values.into_iter().for_each(|value| distribution.record(value));
-        distribution
+        let mut bulk = Bulk::default();
+        values.into_iter().for_each(|value| bulk.record(value));
+        bulk.finish()
+    }
+}
+
+/// Loads a distribution that is read only once it is complete, in a fifth of the instructions.
+///
+/// Three digits tell values apart by their leading eleven bits alone, so those that share them go in as one.
+#[derive(Debug, Default)]
+pub struct Bulk {
+    counts: Vec<u32>,
+    distribution: Distribution,
+}
+
+impl Record for Bulk {
+    #[inline]
+    fn record(&mut self, value: Nanos) {
+        self.distribution.note_exactly(value);
+        let shift = (value as u64 | 1024).ilog2() - 10;
+        let slot = shift as usize * 1024 + (value as u64 >> shift) as usize;
+        match self.counts.get_mut(slot) {
+            Some(count) => *count += 1,
+            None => self.record_beyond(slot, value),
+        }
+    }
+}
+
+impl Bulk {
+    #[cold]
+    fn record_beyond(&mut self, slot: usize, value: Nanos) {
+        // A negative value's slot is above every positive one's.
+        if value >= 0 {
+            self.counts.resize(slot + 1, 0);
+        }
+        self.distribution.add_to_histogram(value, 1);
+    }
+
+    pub fn finish(mut self) -> Distribution {
+        for (slot, count) in self.counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            let shift = (slot / 1024).saturating_sub(1);
+            self.distribution.add_to_histogram(((slot - shift * 1024) << shift) as Nanos, count.into());
+        }
+        self.distribution
     }
 }

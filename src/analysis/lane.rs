@@ -24,6 +24,14 @@ pub struct Step {
     pub error: Option<Nanos>,
 }
 
+impl Step {
+    /// The presentation delay, if the frame was drawn and its output delay is known.
+    #[inline]
+    pub fn delay(&self, output: Option<Nanos>) -> Option<Nanos> {
+        output.filter(|_| self.is_drawn).map(|output| self.state_age + self.work + output)
+    }
+}
+
 /// A lane's running totals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Totals {

@@ -12,7 +12,7 @@ mod tally;
 pub mod tune;
 pub mod words;
 
-pub use distribution::{Dist, Distribution};
+pub use distribution::{Bulk, Dist, Distribution, Record};
 pub use frame_stats::FrameStats;
 pub use lane::{Lane, Step, Totals, play};
 pub use summary::{Analysis, LaneSummary, TerminalStats};

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Dist, Distribution, FrameStats, Tally, Totals,
+    Dist, Distribution, FrameStats, Step, Tally, Totals,
     findings::{Finding, Survey, Symptoms},
     histograms::Histograms,
-    millis, play,
+    millis,
 };
 use crate::{
     timestep::Policy,
@@ -137,13 +137,9 @@ fn run_lane(
     survey: &Survey,
     (number, segment, policy): (usize, &Segment, &Policy),
 ) -> (LaneSummary, Vec<Finding>) {
-    let (mut tally, mut symptoms) = (Tally::default(), Symptoms::new(survey, policy, segment.frames.clone()));
-    let totals = play(trace, script, segment.frames.clone(), policy, |index, step, _| {
-        let frame = &trace.frames[index];
-        tally.record(step);
-        tally.record_delay(step, frame.output.get());
-        symptoms.observe(index, frame.dt, step);
-    });
+    let mut symptoms = Symptoms::new(survey, policy, segment.frames.clone());
+    let observe = |index: usize, step: &Step| symptoms.observe(index, trace.frames[index].dt, step);
+    let (tally, totals) = Tally::of(trace, script, segment.frames.clone(), policy, observe);
     let summary = LaneSummary {
         segment: number,
         histograms: Histograms::new(policy, &tally),

@@ -1,12 +1,15 @@
 //! The distributions of a lane's frames.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
-use super::{Distribution, Step};
-use crate::timestep::{Nanos, TriggerKind};
+use super::{Bulk, Distribution, Record, Step, Totals, play};
+use crate::{
+    timestep::{Nanos, Policy, TriggerKind},
+    trace::{Script, Trace},
+};
 
 #[derive(Debug, Clone, Default)]
-pub struct Tally {
+pub struct Tally<D = Distribution> {
     pub frames: u64,
     pub longest_frame: Nanos,
     /// Frames by their tick count; `bursts` takes over where this ends.
@@ -14,17 +17,17 @@ pub struct Tally {
     bursts: BTreeMap<u64, u64>,
     pub trigger_kinds: BTreeMap<TriggerKind, u64>,
     /// The time that each trigger gave up or deferred.
-    pub triggers: Distribution,
-    pub leftover: Distribution,
-    pub error: Distribution,
+    pub triggers: D,
+    pub leftover: D,
+    pub error: D,
     /// The sum of the three parts below.
-    pub delay: Distribution,
-    pub state_age: Distribution,
-    pub work: Distribution,
-    pub output: Distribution,
+    pub delay: D,
+    pub state_age: D,
+    pub work: D,
+    pub output: D,
 }
 
-impl Tally {
+impl<D: Record> Tally<D> {
     /// Counts all of a frame but its presentation delay, which a live run learns only later.
     #[inline]
     pub fn record(&mut self, step: &Step) {
@@ -47,12 +50,45 @@ impl Tally {
     /// Counts a frame's presentation delay, if it was drawn and its output delay is known.
     #[inline]
     pub fn record_delay(&mut self, step: &Step, output: Option<Nanos>) {
-        if let Some(output) = output.filter(|_| step.is_drawn) {
-            self.delay.record(step.state_age + step.work + output);
+        if let Some((delay, output)) = step.delay(output).zip(output) {
+            self.delay.record(delay);
             self.state_age.record(step.state_age);
             self.work.record(step.work);
             self.output.record(output);
         }
+    }
+}
+
+impl Tally {
+    /// Runs a policy over some of a trace's frames and counts them. `visit` sees each frame that the lane takes.
+    pub fn of(
+        trace: &Trace,
+        script: &Script,
+        frames: Range<usize>,
+        policy: &Policy,
+        mut visit: impl FnMut(usize, &Step),
+    ) -> (Self, Totals) {
+        let mut bulk = Tally::<Bulk>::default();
+        let totals = play(trace, script, frames, policy, |index, step, _| {
+            bulk.record(step);
+            bulk.record_delay(step, trace.frames[index].output.get());
+            visit(index, step);
+        });
+        let tally = Self {
+            frames: bulk.frames,
+            longest_frame: bulk.longest_frame,
+            few_ticks: bulk.few_ticks,
+            bursts: bulk.bursts,
+            trigger_kinds: bulk.trigger_kinds,
+            triggers: bulk.triggers.finish(),
+            leftover: bulk.leftover.finish(),
+            error: bulk.error.finish(),
+            delay: bulk.delay.finish(),
+            state_age: bulk.state_age.finish(),
+            work: bulk.work.finish(),
+            output: bulk.output.finish(),
+        };
+        (tally, totals)
     }
 
     /// Each tick count that occurred with its number of frames, in rising order.

@@ -144,8 +144,13 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(-1_000_000_000..1_000_000_000_i64, 1..200)) {
+    fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(prop_oneof![-1_000_000_000..1_000_000_000_i64, -9..5000_i64], 1..200)) {
         let distribution: Distribution = values.iter().copied().collect();
+let mut one_by_one = Distribution::default();
+        for &value in &values {
+            one_by_one.record(value);
+        }
+        prop_assert!(distribution.values().eq(one_by_one.values()));
         values.sort_unstable();
         for percent in [1, 50, 90, 99, 100] {
             let exact = values[(values.len() * percent).div_ceil(100) - 1];
@@ -156,7 +161,7 @@ proptest! {
 
     #[test]
     fn every_frame_lands_in_a_tick_bin(frames in prop::collection::vec(0..20_000_i64, 1..50), slots in 1..12_usize) {
-        let (mut lane, mut tally) = (Lane::new(&"unbounded".parse().unwrap()), Tally::default());
+        let (mut lane, mut tally) = (Lane::new(&"unbounded".parse().unwrap()), <Tally>::default());
         for millis in &frames {
             tally.record(&lane.advance(millis * MILLISECOND, None).unwrap());
         }

@@ -104,7 +104,7 @@ impl Measures {
 
 fn recent(lane: &LaneState, clock: Nanos) -> (Tally, Totals) {
     let from = (clock - Window::RECENT).max(lane.baseline.wall);
-    let (mut tally, mut start, mut end) = (Tally::default(), Totals::default(), Totals::default());
+    let (mut tally, mut start, mut end) = (<Tally>::default(), Totals::default(), Totals::default());
     for sample in lane.since(from) {
         end = sample.totals;
         // The oldest sample only marks the start, unless it is the segment's first.

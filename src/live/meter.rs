@@ -1,7 +1,7 @@
 //! Measures the connection for the status line.
 
 use crate::{
-    analysis::Distribution,
+    analysis::{Distribution, Record},
     dashboard::{Connection, Limit},
     timestep::{Nanos, SECOND},
     trace::{ReplyPattern, Route},

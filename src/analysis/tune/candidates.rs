@@ -72,3 +72,12 @@ pub fn is_simple(rule: &Rule) -> bool {
         && matches!(rule.overload, Overload::Unbounded | Overload::Clamp(_) | Overload::Drop(_) | Overload::Carry(_))
         && !rule.skip_idle
 }
+
+/// Whether both the burst and the backlog stay limited however long an overload lasts.
+pub fn is_bounded(policy: &Policy) -> bool {
+    match policy.rule.overload {
+        Overload::Carry(_) => false,
+        Overload::Budget(_) => true,
+        _ => policy.lowest_full_speed_fps().is_some() && policy.rule.count.is_fixed(),
+    }
+}

@@ -1,6 +1,8 @@
 //! Searches for the policy that suits a trace, and checks it on frames that the search did not see.
 
 mod candidates;
+mod evidence;
+mod score;
 
 use std::ops::Range;
 
@@ -8,13 +10,11 @@ pub use candidates::is_simple;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{
-    LaneSummary, Tally, millis, play,
-    words::{count, duration, percent, span},
-};
+use self::{candidates::is_bounded, evidence::Evidence, score::Score};
+use super::{LaneSummary, Tally, millis, words::span};
 use crate::{
     timestep::{Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate},
-    trace::{DisplayBasis, Script, Trace},
+    trace::{Script, Trace},
 };
 
 const LEAST_FRAMES: usize = 30;
@@ -54,20 +54,6 @@ pub enum TuneError {
     DelayOutOfReach(f64),
 }
 
-/// What the search keeps of a run. Times are milliseconds.
-#[derive(Debug, Clone)]
-struct Score {
-    policy: Policy,
-    error: f64,
-    delay: f64,
-    /// Mean state age beyond one step.
-    filter_delay: f64,
-    dropped: f64,
-    /// Like speed, but blind to the fraction of a step that is pending at the end.
-    kept: f64,
-    burst: u64,
-}
-
 struct Search<'a> {
     trace: &'a Trace,
     script: &'a Script,
@@ -89,8 +75,8 @@ pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize
         trace,
         if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates },
     );
-    let scored = policies.par_iter().map(|policy| search.score(policy, trial.clone()));
-    let scores: Vec<Score> = scored.inspect(|_| progress(policies.len())).collect();
+    let runs = policies.par_iter().map(|policy| search.score(policy, trial.clone()));
+    let scores: Vec<Score> = runs.inspect(|_| progress(policies.len())).collect();
 
     let (pick, confirmation) = search.confirmed_pick(&scores, &held_out)?;
     let (now, now_held_out) = (search.score(current, 0..frames), search.score(current, held_out.clone()));
@@ -116,50 +102,14 @@ fn as_good(error: f64, best: f64) -> bool {
     error <= best * (1.0 + ERROR_TOLERANCE) + UNSEEN_ERROR_MS
 }
 
-/// Whether both the burst and the backlog stay limited however long an overload lasts.
-fn is_bounded(policy: &Policy) -> bool {
-    match policy.rule.overload {
-        Overload::Carry(_) => false,
-        Overload::Budget(_) => true,
-        _ => policy.lowest_full_speed_fps().is_some() && policy.rule.count.is_fixed(),
-    }
-}
-
 impl Search<'_> {
     fn summary(&self, policy: &Policy) -> LaneSummary {
-        let mut tally = Tally::default();
-        let totals = play(self.trace, self.script, 0..self.trace.frames.len(), policy, |index, step, _| {
-            tally.record(step);
-            tally.record_delay(step, self.trace.frames[index].output.get());
-        });
+        let (tally, totals) = Tally::of(self.trace, self.script, 0..self.trace.frames.len(), policy, |_, _| {});
         LaneSummary::new(policy, &tally, totals, self.trace.basis.output)
     }
 
-    /// Keeps only the one distribution that a percentile is needed of, which makes it much cheaper than a summary.
     fn score(&self, policy: &Policy, frames: Range<usize>) -> Score {
-        let mut delays = super::Distribution::default();
-        let (mut error, mut errors, mut age, mut taken, mut burst, mut lost) = (0.0, 0_u64, 0.0, 0_u64, 0, 0);
-        let totals = play(self.trace, self.script, frames, policy, |index, step, _| {
-            if let Some(amount) = step.error {
-                (error, errors) = (error + amount as f64, errors + 1);
-            }
-            if let Some(output) = self.trace.frames[index].output.get().filter(|_| step.is_drawn) {
-                delays.record(step.state_age + step.work + output);
-            }
-            (age, taken, burst) = (age + step.state_age as f64, taken + 1, burst.max(step.ticks));
-            lost = step.lag - step.state_age;
-        });
-        // What a mean starts with is no gain in speed.
-        let invented = crate::timestep::Stepper::new(policy).dropped();
-        Score {
-            policy: policy.clone(),
-            error: error / errors.max(1) as f64 / 1e6,
-            delay: millis(delays.quantile(0.99).unwrap_or(0)),
-            filter_delay: age / taken as f64 / 1e6 - millis(policy.rate.period()),
-            dropped: millis(totals.dropped - invented),
-            kept: 1.0 - (lost - invented).abs() as f64 / totals.wall.max(1) as f64,
-            burst,
-        }
+        Score::of(self.trace, self.script, frames, policy)
     }
 
     fn meets_delay(&self, score: &Score) -> bool {
@@ -253,61 +203,4 @@ fn alternatives(chosen: &Policy, pick: &Policy, scores: &[Score]) -> Vec<Policy>
         }
     }
     shown
-}
-
-/// The current policy and the pick, on the whole trace and on the held-out frames.
-struct Evidence {
-    now: Score,
-    pick: Score,
-    now_held_out: Score,
-    confirmation: Score,
-}
-
-impl Evidence {
-    fn reason(&self, keep_current: bool, held_out: usize) -> String {
-        let Self { now, pick, now_held_out, confirmation } = self;
-        let errors = format!("{} against {}", span(pick.error), span(now.error));
-        let checked = format!(
-            "On the last {}, which the search did not use: {} against {}.",
-            count(held_out as u64, "frame"),
-            span(confirmation.error),
-            span(now_held_out.error)
-        );
-        if keep_current {
-            return format!(
-                "The current policy is already as good: the best found, {}, has a mean animation error of {errors}. {checked}",
-                pick.policy
-            );
-        }
-        let unbounded = if is_bounded(&now.policy) { "" } else { " The current policy has no such limit." };
-        format!(
-            "Mean animation error is {errors} now, presentation delay (p99) {} against {}, and the game keeps {} of \
-             its time against {}. {checked} Under overload no frame catches up more than {}.{unbounded}",
-            span(pick.delay),
-            span(now.delay),
-            percent(pick.kept),
-            percent(now.kept),
-            duration((1e9 / pick.policy.lowest_full_speed_fps().unwrap_or(1.0)) as Nanos),
-        )
-    }
-
-    fn notes(&self, trace: &Trace, keep_current: bool) -> Vec<String> {
-        let notes = [
-            (
-                trace.basis.display == DisplayBasis::FrameStart,
-                "This trace has no display times, so filters cannot be judged and were not tried: against frame starts, \
-                 plain interpolation has no error by construction. If the game ran under vsync, pass --display-hz.",
-            ),
-            (
-                !keep_current && self.pick.policy.presentation == Presentation::Extrapolate,
-                "Interpolation does not fit --max-delay. Extrapolation overshoots at collisions, which these figures do not show.",
-            ),
-            (
-                self.pick.kept < 0.98,
-                "No policy keeps full speed here: the frames are too long or the ticks too costly. \
-                 Try lower rates with --tick-rates.",
-            ),
-        ];
-        notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()).collect()
-    }
 }

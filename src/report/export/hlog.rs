@@ -12,7 +12,7 @@ use hdrhistogram::serialization::{
 };
 
 use crate::{
-    analysis::{Distribution, Tally, play},
+    analysis::{Distribution, Record, Tally, play},
     timestep::{Nanos, SECOND},
     trace::{Script, Trace},
 };

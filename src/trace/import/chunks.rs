@@ -15,6 +15,7 @@ pub const MAX_LINE: usize = 256 << 10;
 pub struct Chunk {
     pub text: Vec<u8>,
     pub first_line: usize,
+    pub line_ends: usize,
 }
 
 impl Chunk {
@@ -73,8 +74,8 @@ impl<R: Read> Chunks<R> {
             // Spreadsheets on a Mac can still end lines with a bare CR.
             text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
-        let chunk = Chunk { text, first_line: self.line };
-        self.line = chunk.line_at(end);
+        let chunk = Chunk { line_ends: memchr_iter(b'\n', &text).count(), text, first_line: self.line };
+        self.line += chunk.line_ends;
         Ok((end > 0).then_some(chunk))
     }
 

@@ -1,6 +1,6 @@
 //! The one table reader: rows in, readings out. What the cells mean is up to a [`Format`].
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 use simd_csv::{ZeroCopyByteRecord, ZeroCopyReader, ZeroCopyReaderBuilder};
 
 use super::{cell, chunks::Chunk};
@@ -166,7 +166,7 @@ impl Table {
         let has_quotes = memchr(b'"', text).is_some();
         let unterminated = memrchr(b'\n', text).map_or(0, |at| at + 1);
         let mut batch = Batch::default();
-        batch.readings.reserve(memchr_iter(b'\n', text).count() + 1);
+        batch.readings.reserve(chunk.line_ends + 1);
         let mut rows = reader(text, self.delimiter);
         let mut usual_width = 0;
         loop {

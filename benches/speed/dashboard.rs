@@ -1,0 +1,215 @@
+//! The dashboard in a pty, behind a simulated link. Processor time and memory come from Linux's `/proc`.
+
+use std::{
+    env, fs,
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use rustix::process::Signal;
+
+use crate::{
+    heading,
+    inputs::{Format, file},
+    pty::{BINARY, Link, Session, command},
+    quantile, row,
+};
+
+const SIZE: (u16, u16) = (160, 48);
+const WARM_UP: Duration = Duration::from_secs(3);
+const STEADY: Duration = Duration::from_secs(10);
+
+fn start(arguments: &str, link: Link) -> Session {
+    Session::start(command(BINARY).args(arguments.split_whitespace()), SIZE, link)
+}
+
+/// A program to compare with, which draws at 60 fps and hides the cursor after each frame.
+fn baseline(link: Link) -> Option<Session> {
+    Some(Session::start(command(env::var_os("TICKSCOPE_BASELINE")?), SIZE, link))
+}
+
+fn scratch(name: &str) -> String {
+    format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))
+}
+
+fn run_for(session: &mut Session, time: Duration) {
+    let start = Instant::now();
+    session.wait_until("time to pass", |_| start.elapsed() >= time);
+}
+
+fn millis(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn cpu_time(session: &Session) -> Duration {
+    let threads = fs::read_dir(format!("/proc/{}/task", session.child.id())).unwrap();
+    let stats = threads.map(|thread| fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap());
+    Duration::from_nanos(stats.map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap()).sum())
+}
+
+fn resident_megabytes(session: &Session) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", session.child.id())).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+struct Steady {
+    fps: f64,
+    bytes_a_frame: f64,
+    cpu_percent: f64,
+    age_p99_ms: f64,
+}
+
+fn watch(mut session: Session) -> Steady {
+    run_for(&mut session, WARM_UP);
+    session.chunks.clear();
+    let before = cpu_time(&session);
+    run_for(&mut session, STEADY);
+    let (frames, chunks) = (session.frames() as f64, &session.chunks);
+    Steady {
+        fps: frames / STEADY.as_secs_f64(),
+        bytes_a_frame: chunks.iter().map(|chunk| chunk.bytes).sum::<usize>() as f64 / frames,
+        cpu_percent: 100.0 * (millis(cpu_time(&session)) - millis(before)) / millis(STEADY),
+        age_p99_ms: quantile(chunks.iter().map(|chunk| millis(chunk.age)), 0.99),
+    }
+}
+
+pub fn each_view() {
+    heading("View", &["fps", "bytes a frame", "CPU, % of a core"]);
+    let base = baseline(Link::default()).map(watch);
+    let show = |name: &str, steady: &Steady| {
+        let of_base = |of: fn(&Steady) -> f64, digits: usize| {
+            let ratio = base.as_ref().map_or(String::new(), |base| format!(" ({:.2}x)", of(steady) / of(base)));
+            format!("{:.digits$}{ratio}", of(steady))
+        };
+        row(name, [format!("{:.1}", steady.fps), of_base(|it| it.bytes_a_frame, 0), of_base(|it| it.cpu_percent, 2)]);
+    };
+    if let Some(base) = &base {
+        show("The baseline", base);
+    }
+    let eight_lanes =
+        format!("--fps 60 {}", "--policy clamp:5 --policy godot --policy bevy --policy drop:8 ".repeat(2));
+    for (name, arguments, keys) in [
+        ("Default view", "--fps 60", ""),
+        ("Recording", &format!("--fps 60 --force --record {}", scratch("view.csv")), ""),
+        ("Compare view, four lanes", "--fps 60", "c"),
+        ("Compare view, eight lanes", &eight_lanes, ""),
+        ("Spiral scenario", "", "4"),
+        ("Help open", "--fps 60", "?"),
+        ("Replay", "replay love-hitch", ""),
+        ("Default view, `--fps 240`", "--fps 240", ""),
+    ] {
+        let mut session = start(arguments, Link::default());
+        session.wait_for("leftover time");
+        session.press(keys);
+        show(name, &watch(session));
+    }
+}
+
+pub fn each_link() {
+    heading("Link", &["fps", "picture age p99, ms", "the baseline's, ms"]);
+    for (round_trip, kbps) in [(80, 256), (300, 64), (20, 56), (150, 1000), (600, 5000)] {
+        let link = Link::new(round_trip, kbps);
+        let (ours, base) = (watch(start("", link)), baseline(link).map(watch));
+        let base = base.map_or("-".into(), |base| format!("{:.0}", base.age_p99_ms));
+        let name = format!("{round_trip} ms, {kbps} kbit/s");
+        row(&name, [format!("{:.0}", ours.fps), format!("{:.0}", ours.age_p99_ms), base]);
+    }
+}
+
+pub fn replay_keys() {
+    for count in [1_000_000, 10_000_000] {
+        let (path, opened) = (file(Format::PresentMon, count), Instant::now());
+        let mut session = start(&format!("replay {path}"), Link::default());
+        session.wait_for("leftover time");
+        println!("{count} frames open in {:.0} ms.\n", millis(opened.elapsed()));
+        heading("Key", &["longest wait for a frame, ms", "done in, ms"]);
+        for (name, keys) in [
+            ("Next trigger", "n"),
+            ("Forward a tenth", "\x1b[6~"),
+            ("Worst frame", "m"),
+            ("Findings", "i"),
+            ("End", "\x1b[F"),
+            ("Back 5 s", "\x1b[D"),
+            ("One frame back", ","),
+            ("Another limit", "L"),
+            ("Compare four lanes", "c"),
+            ("Findings, four lanes", "i"),
+        ] {
+            session.chunks.clear();
+            let pressed = Instant::now();
+            session.press(keys);
+            // The status line shows progress while there is any; give it time to appear.
+            let mut done = pressed;
+            while done.elapsed() < Duration::from_millis(250) {
+                session.wait_frames(1);
+                if session.chunks.len() == 1 || session.screen().lines().nth(1).unwrap().contains("% ") {
+                    done = Instant::now();
+                }
+            }
+            let times: Vec<Instant> = [pressed].into_iter().chain(session.chunks.iter().map(|it| it.written)).collect();
+            let longest = times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+            row(name, [longest, done - pressed].map(|time| format!("{:.0}", millis(time))));
+        }
+        println!("\nIt then holds {:.0} MB.\n", resident_megabytes(&session));
+    }
+}
+
+pub fn each_exit() {
+    type End = fn(&mut Session);
+    let ends: [(&str, End); 4] = [
+        ("Ctrl-C", |session| session.press("\x03")),
+        ("SIGTERM", |session| session.signal(Signal::TERM)),
+        ("SIGHUP", |session| session.signal(Signal::HUP)),
+        ("The connection drops", Session::hang_up),
+    ];
+    heading("Time to exit while recording, ms", &["local", "300 ms round trip", "silent terminal"]);
+    for (name, end) in ends {
+        let links = [Link::default(), Link::new(300, 0), Link { is_silent: true, ..Link::default() }];
+        let times = links.map(|link| {
+            let mut session = start(&format!("--force --record {}", scratch("exit.csv")), link);
+            run_for(&mut session, WARM_UP);
+            let asked = Instant::now();
+            end(&mut session);
+            assert!(session.wait_exit().success());
+            format!("{:.0}", millis(asked.elapsed()))
+        });
+        row(name, times);
+    }
+}
+
+pub fn burn_against_model() {
+    let figures = |trace: &str, options: &str| {
+        let mut report = Command::new(BINARY);
+        report.args(["report", trace, "--format", "json"]).args(options.split_whitespace());
+        let report: serde_json::Value = serde_json::from_slice(&report.output().unwrap().stdout).unwrap();
+        let [fps, speed, longest] =
+            ["fps", "speed", "longest_frame_ms"].map(|it| report["lanes"][0][it].as_f64().unwrap());
+        format!("{fps:.1} fps, {:.1}%, {longest:.0} ms", 100.0 * speed)
+    };
+    heading("Policy and cost", &["model: rate, speed, longest frame", "`--burn`"]);
+    for (policy, cost) in [("clamp:5", 8), ("clamp:5", 19), ("drop:2", 25), ("budget:8ms", 19), ("unbounded", 19)] {
+        let (options, trace) = (format!("--policy {policy} --tick-cost {cost}ms"), scratch("burn.csv"));
+        start(&format!("{options} --burn --fps 60 --duration 10s --force --record {trace}"), Link::default())
+            .wait_exit();
+        row(&format!("`{policy}`, {cost} ms"), [figures("synth:60hz,for=10s", &options), figures(&trace, "")]);
+    }
+}
+
+/// An hour at 144 fps, hurried.
+pub fn memory() {
+    const FRAMES: usize = 3600 * 144;
+    heading("Resident MB after", &["a quarter", "half", "three quarters", "an hour of frames"]);
+    for (name, options) in [("Live", String::new()), ("Recording", format!("--force --record {}", scratch("hour.csv")))]
+    {
+        let mut session = start(&format!("--fps 10000 {options}"), Link::default());
+        let sizes = [(); 4].map(|()| {
+            for _ in 0..FRAMES / 4 / 100 {
+                session.chunks.clear();
+                session.wait_frames(100);
+            }
+            format!("{:.1}", resident_megabytes(&session))
+        });
+        row(name, sizes);
+    }
+}
