@@ -1,7 +1,7 @@
 //! The dashboard in a pty, behind a simulated link. Processor time and memory come from Linux's `/proc`.
 
 use std::{
-    env, fs,
+    env, fs, io,
     process::Command,
     time::{Duration, Instant},
 };
@@ -119,7 +119,9 @@ pub fn each_link() {
 
 pub fn replay_keys() {
     for count in [1_000_000, 10_000_000] {
-        let (path, opened) = (file(Format::PresentMon, count), Instant::now());
+        let path = file(Format::PresentMon, count);
+        io::copy(&mut fs::File::open(&path).unwrap(), &mut io::sink()).unwrap();
+        let opened = Instant::now();
         let mut session = start(&format!("replay {path}"), Link::default());
         session.wait_for("leftover time");
         println!("{count} frames open in {:.0} ms.\n", millis(opened.elapsed()));
@@ -143,7 +145,8 @@ pub fn replay_keys() {
             let mut done = pressed;
             while done.elapsed() < Duration::from_millis(250) {
                 session.wait_frames(1);
-                if session.chunks.len() == 1 || session.screen().lines().nth(1).unwrap().contains("% ") {
+                if session.chunks.len() == 1 || ["seeking", "searching"].iter().any(|it| session.screen().contains(it))
+                {
                     done = Instant::now();
                 }
             }

@@ -8,6 +8,7 @@ mod painter;
 mod panels;
 mod playback;
 mod scenarios;
+mod search;
 mod simulation;
 mod state;
 mod sweep;
@@ -114,6 +115,7 @@ impl Dashboard {
 
     /// Brings the slowly changing figures up to date, ahead of a paint.
     pub fn refresh(&mut self, now: Nanos) {
+        self.act_on_answer();
         self.view.focus = self.view.focus.min(self.simulation.lanes.len() - 1);
         if let Some(notice) = self.notice.as_mut().filter(|notice| !notice.is_warning)
             && now - *notice.shown_at.get_or_insert(now) > NOTICE_TIME

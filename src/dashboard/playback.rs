@@ -2,9 +2,16 @@
 //!
 //! A physics world cannot be copied, so going back means running the segment again. That is done a slice at a time.
 
-use super::simulation::Simulation;
+use std::sync::{
+    Arc,
+    mpsc::{Receiver, TryRecvError},
+};
+
+use super::{
+    search::{self, Answer, Question},
+    simulation::Simulation,
+};
 use crate::{
-    analysis::play,
     timestep::{Nanos, SECOND},
     trace::{Event, Frame, Overrides, Script, Segment, Trace},
 };
@@ -16,7 +23,7 @@ const MOST_PER_REDRAW: usize = 5000;
 const MOST_BEHIND: Nanos = SECOND / 2;
 
 pub struct Playback {
-    trace: Trace,
+    trace: Arc<Trace>,
     overrides: Overrides,
     script: Script,
     duration: Nanos,
@@ -27,6 +34,7 @@ pub struct Playback {
     credit: Nanos,
     /// Where a seek started, and where it ends.
     seek: Option<(usize, usize)>,
+    search: Option<Receiver<Answer>>,
     pub(super) speed: f64,
     pub(super) is_growing: bool,
     /// Whether to stay with a followed game. Going back ends that, and End resumes it.
@@ -39,12 +47,13 @@ impl Playback {
         Self {
             script: Script::new(&trace, &overrides),
             duration: trace.duration(),
-            trace,
+            trace: Arc::new(trace),
             overrides,
             cursor: 0,
             position: 0,
             credit: 0,
             seek: None,
+            search: None,
             speed,
             is_growing,
             is_pinned: true,
@@ -181,31 +190,29 @@ impl Playback {
     /// Changes the settings, and works out again what the replay looks like where it is.
     pub(super) fn amend(&mut self, simulation: &mut Simulation, change: impl FnOnce(&mut Overrides)) {
         change(&mut self.overrides);
+        self.search = None;
         self.script = Script::new(&self.trace, &self.overrides);
         self.rewind(simulation, self.destination());
     }
 
-    /// The first frame still to come in which a lane's policy fires.
-    pub(super) fn next_trigger(&self, lane: usize) -> Option<usize> {
-        let from = self.destination();
-        let segments = self.script.segments(self.trace.frames.len());
-        segments.into_iter().filter(|segment| segment.frames.end > from).find_map(|Segment { frames, setup }| {
-            let (policy, mut found) = (setup.policies.get(lane).unwrap_or(&setup.policies[0]), None);
-            play(&self.trace, &self.script, frames, policy, |index, step, _| {
-                found = found.or((index >= from && step.trigger.is_some()).then_some(index));
-            });
-            found
-        })
+    pub(super) fn ask(&mut self, question: Question) {
+        self.search = Some(search::ask(question, &self.trace, &self.script));
     }
 
-    pub(super) fn longest_frame(&self) -> usize {
-        (0..self.trace.frames.len()).rev().max_by_key(|&index| self.trace.frames[index].dt).unwrap_or(0)
+    pub(super) fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    pub(super) fn take_answer(&mut self) -> Option<Answer> {
+        let answer = self.search.as_ref()?.try_recv();
+        self.search.take_if(|_| !matches!(answer, Err(TryRecvError::Empty)));
+        answer.ok()
     }
 
     pub(super) fn extend(&mut self, piece: Trace) {
         let has_events = !piece.events.is_empty();
         self.duration += piece.duration();
-        self.trace.append(piece);
+        Arc::make_mut(&mut self.trace).append(piece);
         if has_events {
             self.script = Script::new(&self.trace, &self.overrides);
         }

@@ -186,6 +186,16 @@ fn jumps_land_on_the_trigger_and_on_the_finding() {
 }
 
 #[test]
+fn a_long_trace_is_searched_while_frames_go_on() {
+    let mut rig = Rig::replay(synth::generate("144hz,hitch=120ms/400s,for=10m").unwrap());
+    rig.press(&[Char('n')]);
+    while rig.dashboard.playback().unwrap().is_searching() {
+        rig.frame(0);
+    }
+    assert!(rig.run(1).screen(80, 24).contains("trigger: frame 57600, 120 ms"));
+}
+
+#[test]
 fn the_help_has_room_for_every_key_in_both_modes() {
     for (mut rig, is_live) in [(Rig::live(THEME), true), (Rig::replay(hitchy()), false)] {
         let screen = rig.press(&[Char('?')]).screen(80, 24);

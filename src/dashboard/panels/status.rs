@@ -110,6 +110,7 @@ fn place(playback: &Playback) -> Vec<Item> {
     let (trace, (time, duration)) = (playback.trace(), playback.times());
     let state = match playback.seek_progress() {
         Some(progress) => Span::styled(format!(" seeking {:.0}% ", 100.0 * progress), Style::new().reversed()),
+        None if playback.is_searching() => Span::styled(" searching ", Style::new().reversed()),
         None if playback.is_at_end() && !playback.is_growing => Span::styled("end", STRONG),
         None => format!("{}x", playback.speed).into(),
     };

@@ -2,10 +2,11 @@
 
 use super::{Command, after, lanes::next_rate};
 use crate::{
-    analysis::{Analysis, words},
+    analysis::words,
     dashboard::{
         Dashboard, Load,
         keys::{LiveAction, ReplayAction, Way, neighbour},
+        search::{Answer, Question},
         state::{Mode, Overlay},
     },
     timestep::{MILLISECOND, Nanos, Rate, SECOND},
@@ -73,18 +74,27 @@ impl Dashboard {
                 playback.seek_to(simulation, playback.destination().saturating_sub(1));
                 self.is_paused = true;
             }
-            ReplayAction::NextTrigger => match playback.next_trigger(self.view.focus) {
-                Some(frame) => self.jump_to(frame, "trigger"),
-                None => self.notify("no trigger from here on"),
-            },
-            ReplayAction::WorstFrame => {
-                let frame = playback.longest_frame();
-                self.jump_to(frame, "the longest frame");
+            ReplayAction::NextTrigger => {
+                playback.ask(Question::NextTrigger { from: playback.destination(), lane: self.view.focus });
             }
-            ReplayAction::Findings => match Analysis::new(playback.trace(), playback.script(), |_| {}).findings {
-                findings if findings.is_empty() => self.notify("no findings: nothing here that a player would see"),
-                findings => self.view.overlay = Some(Overlay::Findings { selected: 0, findings }),
-            },
+            ReplayAction::WorstFrame => playback.ask(Question::LongestFrame),
+            ReplayAction::Findings => playback.ask(Question::Findings),
+        }
+        self.act_on_answer();
+    }
+
+    pub(in crate::dashboard) fn act_on_answer(&mut self) {
+        let Mode::Replay(playback) = &mut self.mode else { return };
+        let Some(answer) = playback.take_answer() else { return };
+        self.revision += 1;
+        match answer {
+            Answer::NextTrigger(Some(frame)) => self.jump_to(frame, "trigger"),
+            Answer::NextTrigger(None) => self.notify("no trigger from here on"),
+            Answer::LongestFrame(frame) => self.jump_to(frame, "the longest frame"),
+            Answer::Findings(findings) if findings.is_empty() => {
+                self.notify("no findings: nothing here that a player would see");
+            }
+            Answer::Findings(findings) => self.view.overlay = Some(Overlay::Findings { selected: 0, findings }),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Keys, replies and signals.
 
+use std::thread;
+
 use termina::event::KeyCode;
 
 use super::{Ending, Session};
@@ -20,18 +22,31 @@ pub enum Message {
 impl Session<'_> {
     /// Handles the next message, if one comes before the deadline.
     pub(super) fn receive(&mut self, deadline: Nanos) {
-        match self.messages.recv_timeout(self.clock.until(deadline)) {
-            Ok(Message::Bytes(at, bytes)) => {
+        if let Ok(message) = self.messages.recv_timeout(self.clock.until(deadline)) {
+            self.dispatch(message);
+        }
+    }
+
+    /// Sleeps until the deadline, then handles what has come. Waking for each reply would cost as much as drawing.
+    pub(super) fn receive_at(&mut self, deadline: Nanos) {
+        thread::sleep(self.clock.until(deadline));
+        while let Ok(message) = self.messages.try_recv() {
+            self.dispatch(message);
+        }
+    }
+
+    fn dispatch(&mut self, message: Message) {
+        match message {
+            Message::Bytes(at, bytes) => {
                 for received in self.decoder.feed(&bytes, at) {
                     self.handle(received, at);
                 }
             }
-            Ok(Message::Signal(Signal::End)) => self.end(Ending::Signalled),
-            Ok(Message::Signal(Signal::Suspend)) => self.suspend(),
-            Ok(Message::Signal(Signal::Continue)) => self.resume(),
-            Ok(Message::Signal(Signal::Resize)) => self.repaint(),
-            Ok(Message::HungUp) => self.end(Ending::HungUp),
-            Err(_) => {}
+            Message::Signal(Signal::End) => self.end(Ending::Signalled),
+            Message::Signal(Signal::Suspend) => self.suspend(),
+            Message::Signal(Signal::Continue) => self.resume(),
+            Message::Signal(Signal::Resize) => self.repaint(),
+            Message::HungUp => self.end(Ending::HungUp),
         }
     }
 

@@ -113,8 +113,8 @@ impl Session<'_> {
             if now >= end && (self.pacer.deadline() > end || self.was_held || self.burning.is_some()) {
                 self.ending = Some(Ending::Asked);
             } else {
-                let wake = self.make_progress(now);
-                self.receive(wake.min(end).min(now + LONGEST_WAIT));
+                let wake = self.make_progress(now).min(end).min(now + LONGEST_WAIT);
+                if self.was_held { self.receive(wake) } else { self.receive_at(wake) }
             }
         }
         Ok(())
