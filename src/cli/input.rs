@@ -36,7 +36,7 @@ pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(
     if file.cuts() {
         trace.cut(file.from.unwrap_or(0), file.until.unwrap_or(i64::MAX)).map_err(in_this_file)?;
     }
-    name.clone_into(&mut trace.source.name);
+    trace.source.set_name(name);
     trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
     let script = Script::new(&trace, &overrides);
     Ok((trace, script))

@@ -52,7 +52,7 @@ fn forward(
 ) -> Result<(), crate::trace::Error> {
     let mut is_first = true;
     import::follow(input, options, |mut piece| {
-        name.clone_into(&mut piece.source.name);
+        piece.source.set_name(name);
         sender.send(if std::mem::take(&mut is_first) { Feed::Begin(piece) } else { Feed::More(piece) }).is_ok()
     })
 }

@@ -11,6 +11,8 @@ mod reply_pattern;
 mod script;
 pub mod synth;
 
+use std::path::Path;
+
 pub use error::Error;
 pub use event::{Event, Input, SceneKind, Setup};
 pub use frame::{Frame, Measured, Phases, Reply};
@@ -58,6 +60,14 @@ pub struct Source {
     pub unit: Option<&'static str>,
     /// What gave the unit away.
     pub unit_from: Option<&'static str>,
+}
+
+impl Source {
+    /// Keeps only the last part of a path, since reports get shared and folders name people.
+    pub fn set_name(&mut self, name: &str) {
+        let file = Path::new(name).file_name().filter(|_| !name.starts_with(synth::PREFIX));
+        self.name = file.map_or(name.into(), |file| file.to_string_lossy().into());
+    }
 }
 
 /// What a trace's display times and output delays mean.

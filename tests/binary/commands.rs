@@ -7,6 +7,7 @@ use std::{
 };
 
 use hdrhistogram::serialization::interval_log::{IntervalLogIterator, LogEntry};
+use pulldown_cmark::{Event, Options, Parser};
 use serde_json::Value;
 
 use crate::{Scratch, column, json, number, pty::BINARY, run, stdout};
@@ -141,7 +142,13 @@ fn text_from_a_file_stays_text_in_every_output() {
         let output = |format| stdout(&[command, &["--format", format]].concat());
         assert!(output("text").contains("</script>\\u{1b}[2J"));
         assert!(output("html").contains("&lt;script&gt;") && !output("html").contains("<script"));
-        assert!(output("markdown").contains("&lt;/script&gt;\\\\u{1b}\\[2J\\[a\\](b)\\|\\*c\\*"));
+        let markdown = output("markdown");
+        let texts = Parser::new_ext(&markdown, Options::all()).filter_map(|event| match event {
+            Event::Text(text) => Some(text.into_string()),
+            _ => None,
+        });
+        assert!(texts.collect::<String>().contains(&name.replace('\x1b', "\\u{1b}")), "{markdown}");
+        assert!(!markdown.contains(scratch.folder().to_str().unwrap()));
     }
     assert_eq!(json(&["report", &path])["source"]["stream"], format!("{name} 1"));
     let export = run(&["export", &path, "--to", "perfetto"]);

@@ -116,9 +116,9 @@ fn place(playback: &Playback) -> Vec<Item> {
     };
     let filled = ((time as f64 / duration.max(1) as f64 * BAR as f64) as usize).min(BAR);
     let source = &trace.source;
-    let file = source.name.rsplit('/').next().unwrap_or(&source.name);
+
     let column = source.column.iter().zip(source.unit).map(|(column, unit)| format!("column {column} ({unit})"));
-    let about = [file.to_owned(), source.format.to_owned()].into_iter().chain(source.stream.clone()).chain(column);
+    let about = [source.name.clone(), source.format.to_owned()].into_iter().chain(source.stream.clone()).chain(column);
 
     let mut items = vec![
         (9, format!("{} / {}", words::clock(time.min(duration)), words::clock(duration)).into()),
