@@ -10,6 +10,7 @@
     clippy::cast_sign_loss,
     reason = "times, counts and screen positions convert all the time, and their ranges are limited on input"
 )]
+#![cfg_attr(not(unix), allow(dead_code, unused_imports, reason = "only the analysis commands run there"))]
 
 mod analysis;
 pub mod cli;

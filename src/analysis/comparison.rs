@@ -26,7 +26,7 @@ fn figures(lane: &LaneSummary) -> [Option<(String, f64)>; 8] {
     let count = |count: u64| (count.to_string(), count as f64);
     [
         lane.fps.map(|fps| (if fps < 20.0 { words::number(fps) } else { format!("{fps:.0}") }, -fps)),
-        Some(time(lane.longest_frame_ms)),
+        (lane.frames > 0).then(|| time(lane.longest_frame_ms)),
         // Whole percent: the part of a step that happens to be pending should not pick a winner.
         lane.speed.map(|speed| (format!("{:.0}%", 100.0 * speed), (speed - 1.0).abs())),
         Some(time(lane.dropped_ms)),

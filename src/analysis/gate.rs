@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt, str::FromStr};
 use serde_json::{Map, Value};
 
 use super::{Analysis, findings::Cause, millis};
-use crate::timestep::parse_duration;
+use crate::timestep::{STAGES, parse_duration};
 
 const OPERATORS: [(&str, &[Ordering]); 7] = [
     (">=", &[Ordering::Greater, Ordering::Equal]),
@@ -32,6 +32,8 @@ pub enum GateError {
     Syntax,
     #[error("--fail-if {gate:?}: there is no such figure; the figures are {known}")]
     Unknown { gate: String, known: String },
+    #[error("only speed takes a percentage, and its limit is one, as in 'speed<95%' or 'speed<0.95'")]
+    Percentage,
     #[error("--fail-if {0:?}: this trace does not measure that figure")]
     Unmeasured(String),
     #[error("--fail-if {0:?}: that figure is not a time, so its limit takes no unit")]
@@ -45,6 +47,12 @@ impl FromStr for Gate {
         let split = |&(sign, fails_when)| Some((text.split_once::<&str>(sign)?, fails_when));
         let ((path, limit), fails_when) = OPERATORS.iter().find_map(split).ok_or(GateError::Syntax)?;
         let limit = limit.trim();
+        let is_speed = path.trim().to_lowercase().ends_with("speed");
+        let is_misscaled =
+            if is_speed { limit.parse().is_ok_and(|share: f64| share > 2.0) } else { limit.ends_with('%') };
+        if is_misscaled {
+            return Err(GateError::Percentage);
+        }
         let plain = limit.parse().ok().or_else(|| Some(limit.strip_suffix('%')?.parse::<f64>().ok()? / 100.0));
         let time = || parse_duration(limit).ok().map(millis);
         Ok(Self {
@@ -126,13 +134,16 @@ fn look_up(root: &Value, path: &[String]) -> Option<(Option<f64>, bool)> {
     let in_millis = root.get(format!("{name}_ms"));
     let is_time = in_millis.is_some() || name.ends_with("_ms");
     match (in_millis.or(root.get(name))?, rest) {
-        (Value::Null, _) => Some((None, is_time)),
+        // Triggers are always measured; a run without any has lost nothing to them.
+        (Value::Null, _) => Some((name.starts_with("trigger").then_some(0.0), is_time)),
         (Value::Number(number), []) => Some((number.as_f64(), is_time)),
-        (Value::Object(parts), [part]) => match parts.get(part).or(parts.get(&part.replace('_', "-"))) {
-            Some(value) => Some((value.as_f64(), is_time && part != "count")),
-            // A tick count that never occurred.
-            None => part.parse::<u64>().ok().filter(|_| !is_time).map(|_| (Some(0.0), false)),
-        },
+        (Value::Object(parts), [part]) => {
+            let is_stage = STAGES.iter().any(|stage| stage.name().replace('-', "_") == *part);
+            // A tick count or a kind of trigger that never occurred is missing, and counts as none.
+            let absent = (!is_time && (is_stage || part.parse::<u64>().is_ok())).then_some(Some(0.0));
+            let value = parts.get(part).or(parts.get(&part.replace('_', "-"))).map(Value::as_f64).or(absent)?;
+            Some((value, is_time && part != "count"))
+        }
         _ => None,
     }
 }

@@ -59,7 +59,7 @@ fn against_frame_starts_interpolation_has_no_error_and_raw_has() {
 
 #[test]
 fn each_planted_cause_is_found_and_nothing_else() {
-    let cases: [(&str, &str, i64, &[Cause]); 17] = [
+    let cases: [(&str, &str, i64, &[Cause]); 19] = [
         ("60hz,jitter=0.3ms", "clamp:5", 0, &[]),
         ("144hz,jitter=0.3ms,timer=1ms", "clamp:5", 0, &[]),
         ("30hz", "clamp:5/raw", 0, &[]),
@@ -69,6 +69,8 @@ fn each_planted_cause_is_found_and_nothing_else() {
         ("60hz,hitch=100ms/2s", "clamp:5", 0, &[Hitch]),
         ("60hz,hitch=500ms/2s", "carry:2", 0, &[Hitch]),
         ("60hz,hitch=100ms/2s", "clamp:5", 5, &[Hitch]),
+        ("30hz,hitch=80ms/1s", "drop:8", 0, &[Hitch]),
+        ("144hz,hitch=21ms/1s", "drop:8", 0, &[Hitch]),
         ("75hz", "clamp:5/raw", 0, &[RateMismatch]),
         ("60hz", "bevy", 0, &[RateMismatch]),
         ("60hz,jitter=0.3ms", "clamp:5/raw", 0, &[BoundaryJitter]),
@@ -124,6 +126,16 @@ fn tune_lowers_the_tick_rate_when_ticks_cost_too_much_and_it_may() {
 }
 
 #[test]
+fn tune_is_not_lured_by_a_smeared_stall_a_lucky_phase_or_a_deeper_spiral() {
+    let pick = |recipe, cost, goal: &Goal| tuned(recipe, "clamp:5", cost, goal).unwrap().recommended;
+    assert_eq!(pick("60hz,hitch=1s/20s,for=60s", 0, &ANY).policy.short_name(), "drop:15");
+    let hurried = Goal { max_delay: Some(10 * MILLISECOND), ..ANY };
+    assert_ne!(pick("60hz", 0, &hurried).policy.short_name(), "drop:8/raw");
+    assert!(pick("60hz", 19, &ANY).fps.unwrap() >= 10.0);
+    assert_eq!(pick("144hz", 0, &Goal { tick_rates: vec![Rate::hz(30)], ..ANY }).policy.rate, Rate::hz(30));
+}
+
+#[test]
 fn a_gate_checks_any_figure_and_refuses_what_it_cannot_check() {
     let analysis = analyse("60hz,hitch=100ms/2s", "clamp:5", 0);
     let fails =
@@ -132,12 +144,26 @@ fn a_gate_checks_any_figure_and_refuses_what_it_cannot_check() {
     {
         assert!(fails(gate).unwrap(), "{gate}");
     }
-    for gate in ["interval.p99>20ms", "dropped>1s", "findings.spiral>0", "ticks_per_frame.9>0"] {
+    for gate in
+        ["interval.p99>20ms", "dropped>1s", "findings.spiral>0", "ticks_per_frame.9>0", "trigger_kinds.max-dt>0"]
+    {
         assert!(!fails(gate).unwrap(), "{gate}");
     }
-    for gate in ["interval>20ms", "interval.p42>1", "ack.p99>5ms", "triggers>5ms", "speed", "speed<fast"] {
+    for gate in [
+        "interval>20ms",
+        "interval.p42>1",
+        "ack.p99>5ms",
+        "triggers>5ms",
+        "speed",
+        "speed<fast",
+        "speed<95",
+        "dropped>50%",
+        "trigger_kinds.clam>0",
+    ] {
         assert!(fails(gate).is_err(), "{gate}");
     }
+    let calm = analyse("60hz", "clamp:5", 0);
+    assert!("trigger.max>50ms".parse::<Gate>().unwrap().breaches(&calm).unwrap().is_empty());
 }
 
 proptest! {

@@ -38,6 +38,9 @@ pub fn run(args: &TuneArgs) -> Result<Verdict> {
             let simple = found.candidates.iter().map(|lane| &lane.policy).find(|policy| is_simple(&policy.rule));
             let policy = simple.unwrap_or(&found.recommended.policy);
             output::say(&format!("note: this loop runs {policy}. {}", found.reason));
+            for note in &found.notes {
+                output::say(&format!("note: {note}"));
+            }
             output::print(&lua::game_loop(policy))?;
         }
     }

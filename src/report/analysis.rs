@@ -4,7 +4,7 @@ use super::document::{Block, Histogram, Table, fact, figure};
 use crate::{
     analysis::{
         Analysis, FrameStats, LaneSummary, TerminalStats, comparison,
-        findings::Finding,
+        findings::{Finding, NONE},
         words::{UNMEASURED, count, percent, span},
     },
     trace::{Basis, Source},
@@ -36,7 +36,7 @@ pub fn document(analysis: &Analysis, charts: Vec<Block>) -> Vec<Block> {
 fn findings(findings: &[Finding]) -> Vec<Block> {
     let mut blocks = vec![Block::Heading("Findings".into())];
     if findings.is_empty() {
-        blocks.push(Block::Paragraph("None: nothing here that a player would see.".into()));
+        blocks.push(Block::Paragraph(format!("None: {NONE}.")));
     }
     for (rank, finding) in (1..).zip(findings) {
         let under = finding.policy.as_ref().map_or(String::new(), |policy| format!(" under {policy}"));
@@ -100,7 +100,7 @@ pub fn comparison_table(lanes: &[LaneSummary]) -> [Block; 2] {
     let mut table = Table::new(["policy"]);
     table.rows[0].extend(comparison::HEADINGS.map(|heading| format!("{heading} ")));
     for (lane, cells) in lanes.iter().zip(comparison::rows(lanes)) {
-        table.push(lane.policy.to_string(), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
+        table.push(lane.policy.short_name(), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
     }
     [Block::Table(table), Block::Note(comparison::LEGEND.into())]
 }

@@ -39,7 +39,7 @@ pub struct StageInfo {
 }
 
 impl StageInfo {
-    fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.example.split_once(':').map_or(self.example, |(name, _)| name)
     }
 }

@@ -114,7 +114,7 @@ fn the_command_that_a_replay_leaves_prints_the_same_table() {
     session.wait_exit();
     let screen = session.screen();
     let again: Vec<&str> = screen.split("again: tickscope ").nth(1).unwrap().split_whitespace().collect();
-    let (report, rows) = (stdout(&again), screen.lines().filter(|line| line.contains("@60/")));
+    let (report, rows) = (stdout(&again), screen.lines().filter(|line| line.contains('%')));
     assert_eq!(rows.filter(|row| report.contains(row)).count(), 4, "{screen}");
 }
 

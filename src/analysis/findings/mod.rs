@@ -12,6 +12,9 @@ pub use symptoms::Symptoms;
 use super::millis;
 use crate::timestep::Nanos;
 
+/// What to say when there are none. A low or changing frame rate is no finding, and a player may still see it.
+pub const NONE: &str = "no hitch, judder, slow motion, spiral or uneven display stands out";
+
 /// A game's first frames hold its loading, which is nobody's stutter.
 const START_UP_FRAMES: usize = 5;
 const MAX_LISTED_FRAMES: usize = 1000;

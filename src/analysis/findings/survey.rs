@@ -12,9 +12,8 @@ use crate::{
     trace::{DisplayBasis, Frame, Trace},
 };
 
-/// A hitch is 2.5 times the median of this many frames on either side, and nearly a 60 Hz frame longer.
+/// A hitch is judged against the median of this many frames on either side.
 const NEIGHBOURS: usize = 8;
-const LEAST_HITCH_EXCESS: Nanos = 15 * MILLISECOND;
 /// Filters spread a hitch over about this many later frames.
 const AFTERMATH: usize = 10;
 /// Display time that moves by less than this against the frame start goes unseen.
@@ -68,7 +67,9 @@ impl<'a> Survey<'a> {
             duration(evidence.total),
             duration(longest),
             duration(longest - excess),
-            self.rhythm().map_or(String::new(), |gap| format!(" They come about every {}.", duration(gap))),
+            self.rhythm()
+                .filter(|&gap| gap > 2 * longest)
+                .map_or(String::new(), |gap| format!(" They come about every {}.", duration(gap))),
             self.blame().unwrap_or_default(),
         );
         let mut advice = "No policy hides a freeze: find what runs in these frames (loading, garbage collection, \
@@ -149,7 +150,8 @@ impl<'a> Survey<'a> {
 #[inline]
 fn excess(frames: &[Frame], index: usize) -> Option<Nanos> {
     let dt = frames[index].dt;
-    let ceiling = (dt * 2 / 5).min(dt - LEAST_HITCH_EXCESS);
+    // It must stand out, and last long enough to be seen: the longer it lasts, the less it need stand out.
+    let ceiling = (dt * 2 / 5).min(dt - 12 * MILLISECOND).max((dt / 2).min(dt - 30 * MILLISECOND));
     let is_short = |at: usize| frames.get(at).is_some_and(|frame| frame.dt <= ceiling);
     // Three glances rule out nearly every frame: a run of long ones has a short frame this near one of its ends.
     let before = index.saturating_sub(NEIGHBOURS);

@@ -59,6 +59,8 @@ pub struct Symptoms<'a> {
     previous_lag: Nanos,
     previous_dt: Nanos,
     uneven: Evidence,
+    /// The length of the uneven frames, and how many of them ran too few ticks.
+    uneven_time: Nanos,
     short_of_usual: u64,
     slow: Episodes,
     spiral: Episodes,
@@ -77,6 +79,7 @@ impl<'a> Symptoms<'a> {
             previous_lag: 0,
             previous_dt: 0,
             uneven: Evidence::default(),
+            uneven_time: 0,
             short_of_usual: 0,
             slow: Episodes::default(),
             spiral: Episodes::default(),
@@ -104,6 +107,7 @@ impl<'a> Symptoms<'a> {
                 }
             } else if self.raw_ratio.is_some() && step.ticks != self.usual_ticks && fell_behind.abs() >= VISIBLE_JUMP {
                 self.uneven.add(index, fell_behind.abs());
+                self.uneven_time += step.dt;
                 self.short_of_usual += u64::from(step.ticks < self.usual_ticks);
             }
         }
@@ -134,14 +138,14 @@ impl<'a> Symptoms<'a> {
         let rates_agree = self.usual_ticks > 0 && (ratio / self.usual_ticks as f64 - 1.0).abs() < 0.03;
         // Noise errs both ways; a difference in rate errs one way.
         let both_ways = (uneven.count / 4..=uneven.count * 3 / 4).contains(&self.short_of_usual);
-        let (fps, rate) = (number(lane.tick_rate / ratio), lane.policy.rate);
+        let (fps, rate) = (number(uneven.count as f64 * 1e9 / self.uneven_time.max(1) as f64), lane.policy.rate);
         let effect =
             format!("Drawn raw, motion is off by {} in {} of the frames", duration(uneven.mean()), percent(share));
         let blended = Policy { presentation: Presentation::Interpolate, ..lane.policy.clone() }.short_name();
         let interpolate = format!("Draw a blend of the last two states (--policy {blended})");
         Some(if rates_agree && both_ways {
             let summary = format!(
-                "{effect}: {fps} fps agrees with {rate} Hz, but noise around a step boundary gives {} and {} ticks.",
+                "{effect}: the frame rate agrees with {rate} Hz, but noise around a step boundary gives {} and {} ticks.",
                 self.usual_ticks - 1,
                 self.usual_ticks + 1
             );
@@ -176,18 +180,19 @@ impl<'a> Symptoms<'a> {
         let spiral = &self.spiral.confirmed;
         spiral.frames.first()?;
         let summary = format!(
-            "Tick work feeds on itself for {}: {} reach up to {} and {}, and the game runs at {} speed.",
+            "Tick work sets the pace for {}: {} reach up to {} and {}, and the game runs at {} speed.",
             duration(self.spiral.confirmed_time),
             count(spiral.count, "frame"),
             span(lane.longest_frame_ms),
             count(lane.largest_burst, "tick"),
             percent(lane.speed.unwrap_or(0.0)),
         );
-        let advice = format!(
-            "A tick must cost well under its step of {}: make it cheaper or lower the tick rate. \
-             A low limit such as drop:2, or a budget stage, keeps frames coming but slows the game.",
-            duration(lane.policy.rate.period())
-        );
+        let step = duration(lane.policy.rate.period());
+        let mut advice =
+            format!("A tick must cost well under its step of {step}: make it cheaper or lower the tick rate.");
+        if lane.largest_burst > 2 {
+            advice += " A low limit such as drop:2, or a budget stage, keeps frames coming but slows the game.";
+        }
         Some((Cause::Spiral, summary, advice))
     }
 }

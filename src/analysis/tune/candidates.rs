@@ -81,3 +81,7 @@ pub fn is_bounded(policy: &Policy) -> bool {
         _ => policy.lowest_full_speed_fps().is_some() && policy.rule.count.is_fixed(),
     }
 }
+
+pub fn smooths(policy: &Policy) -> bool {
+    policy.rule.filters.iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
+}

@@ -1,6 +1,6 @@
 //! Says why a policy was picked.
 
-use super::{Score, is_bounded};
+use super::{Score, is_bounded, score::FULL_SPEED};
 use crate::{
     analysis::words::{count, duration, percent, span},
     timestep::{Nanos, Presentation},
@@ -51,13 +51,17 @@ impl Evidence {
                  plain interpolation has no error by construction. If the game ran under vsync, pass --display-hz.",
             ),
             (
-                !keep_current && self.pick.policy.presentation == Presentation::Extrapolate,
-                "Interpolation does not fit --max-delay. Extrapolation overshoots at collisions, which these figures do not show.",
+                !keep_current && self.pick.policy.presentation != Presentation::Interpolate,
+                "Interpolation does not fit --max-delay at this speed.",
             ),
             (
-                self.pick.kept < 0.98,
-                "No policy keeps full speed here: the frames are too long or the ticks too costly. \
-                 Try lower rates with --tick-rates.",
+                !keep_current && self.pick.policy.presentation == Presentation::Extrapolate,
+                "Extrapolation overshoots at collisions, which these figures do not show.",
+            ),
+            (
+                self.pick.kept < FULL_SPEED,
+                "No bounded policy keeps full speed here. If ticks cost too much, try lower rates with --tick-rates; \
+                 if the trace has a loading screen, cut it out with --from or --until.",
             ),
         ];
         notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned()).collect()

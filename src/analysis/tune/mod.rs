@@ -10,18 +10,20 @@ pub use candidates::is_simple;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::{candidates::is_bounded, evidence::Evidence, score::Score};
+use self::{
+    candidates::{is_bounded, smooths},
+    evidence::Evidence,
+    score::Score,
+};
 use super::{LaneSummary, Tally, millis, words::span};
 use crate::{
-    timestep::{Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate},
+    timestep::{MILLISECOND, Nanos, Overload, Policy, Presentation, Rate},
     trace::{Script, Trace},
 };
 
 const LEAST_FRAMES: usize = 30;
 /// Without `--max-delay`, filters may hold this much beyond the step that interpolation costs.
 const DEFAULT_FILTER_DELAY: Nanos = 35 * MILLISECOND;
-/// A pick may run this much slower than the best candidate does.
-const SPEED_TOLERANCE: f64 = 0.005;
 /// Errors within this share, plus [`UNSEEN_ERROR_MS`], count as equal.
 const ERROR_TOLERANCE: f64 = 0.1;
 const UNSEEN_ERROR_MS: f64 = 0.01;
@@ -71,16 +73,17 @@ pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize
     let search = Search { trace, script, goal };
     let (trial, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
 
-    let policies = candidates::all(
-        trace,
-        if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates },
-    );
+    let rates = if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates };
+    let policies = candidates::all(trace, rates);
     let runs = policies.par_iter().map(|policy| search.score(policy, trial.clone()));
     let scores: Vec<Score> = runs.inspect(|_| progress(policies.len())).collect();
 
     let (pick, confirmation) = search.confirmed_pick(&scores, &held_out)?;
     let (now, now_held_out) = (search.score(current, 0..frames), search.score(current, held_out.clone()));
-    let keep_current = search.is_acceptable(&now, pick.kept)
+    let keep_current = rates.contains(&current.rate)
+        && is_bounded(current)
+        && search.meets_delay(&now)
+        && now.keeps_up_with(pick.kept)
         && (as_good(now_held_out.error, confirmation.error) || as_good(now.error, pick.error));
     let chosen = if keep_current { current } else { &pick.policy };
 
@@ -119,10 +122,6 @@ impl Search<'_> {
         }
     }
 
-    fn is_acceptable(&self, score: &Score, best_kept: f64) -> bool {
-        is_bounded(&score.policy) && self.meets_delay(score) && score.kept >= best_kept - SPEED_TOLERANCE
-    }
-
     /// The best candidate that also holds up on the held-out frames: its score on the whole trace, and on those.
     fn confirmed_pick(&self, scores: &[Score], held_out: &Range<usize>) -> Result<(Score, Score), TuneError> {
         let mut left: Vec<&Score> = scores.iter().filter(|score| is_bounded(&score.policy)).collect();
@@ -130,17 +129,21 @@ impl Search<'_> {
         let whole = |policy: &Policy| self.score(policy, 0..held_out.end);
         while let Some(index) = self.best(&left) {
             let policy = &left.swap_remove(index).policy;
-            // The same policy without its smoothing and with the highest limit is the yardstick.
+            // The yardstick is the same policy with no smoothing, the highest limit, and no luck of phase.
             let mut plain = policy.clone();
             plain.rule.filters.clear();
             plain.rule.overload = Overload::Drop((policy.rate.as_hz() / 4.0).ceil().max(2.0) as u32);
+            let is_raw = policy.presentation == Presentation::Raw;
+            if is_raw {
+                plain.presentation = Presentation::Extrapolate;
+            }
             let (overall, confirmation) = rayon::join(|| whole(policy), || self.score(policy, held_out.clone()));
-            let smooths = policy.rule.filters.iter().any(|filter| !matches!(filter, Filter::MaxDt(_)));
-            let is_fluke = smooths && !as_good(confirmation.error, self.score(&plain, held_out.clone()).error);
-            let has_room = policy.lowest_full_speed_fps().is_some_and(|fps| fps > 4.5)
+            let is_fluke =
+                (smooths(policy) || is_raw) && !as_good(confirmation.error, self.score(&plain, held_out.clone()).error);
+            let needs_higher_limit = policy.lowest_full_speed_fps().is_some_and(|fps| fps > 4.5)
                 && self.goal.max_delay.is_none()
-                && overall.kept < whole(&plain).kept - SPEED_TOLERANCE;
-            if self.meets_delay(&overall) && !is_fluke && !has_room {
+                && !overall.keeps_up_with(whole(&plain).kept);
+            if self.meets_delay(&overall) && !is_fluke && !needs_higher_limit {
                 return Ok((overall, confirmation));
             }
             least_delay = least_delay.min(overall.delay);
@@ -152,8 +155,10 @@ impl Search<'_> {
     /// The simplest of the acceptable candidates whose error is as good as the least.
     fn best(&self, scores: &[&Score]) -> Option<usize> {
         let mut fit: Vec<usize> = (0..scores.len()).filter(|&index| self.meets_delay(scores[index])).collect();
-        let most_kept = fit.iter().map(|&index| scores[index].kept).fold(f64::MIN, f64::max);
-        fit.retain(|&index| self.is_acceptable(scores[index], most_kept));
+        // A mean that smears a stall over several frames keeps more time, but that is no speed to aim for.
+        let unsmoothed = fit.iter().map(|&index| scores[index]).filter(|score| !smooths(&score.policy));
+        let most_kept = unsmoothed.map(|score| score.kept).fold(0.0, f64::max);
+        fit.retain(|&index| scores[index].keeps_up_with(most_kept));
         // Extrapolation overshoots at every collision, which no timing figure shows, so it is a last resort.
         let extrapolates = |index: &usize| scores[*index].policy.presentation == Presentation::Extrapolate;
         if fit.iter().any(|&index| scores[index].policy.presentation == Presentation::Interpolate) {

@@ -8,6 +8,8 @@ use crate::{
     trace::{Script, Trace},
 };
 
+pub const FULL_SPEED: f64 = 0.99;
+
 /// What the search keeps of a run. Times are milliseconds.
 #[derive(Debug, Clone)]
 pub struct Score {
@@ -23,6 +25,12 @@ pub struct Score {
 }
 
 impl Score {
+    /// Whether the game runs about as fast as at the best speed on offer.
+    pub fn keeps_up_with(&self, best_kept: f64) -> bool {
+        // Where nothing keeps full speed, the last few percent would be bought with ever longer frames.
+        self.kept >= best_kept - if best_kept < FULL_SPEED { 0.05 } else { 0.005 }
+    }
+
     /// Keeps only the one distribution that a percentile is needed of, which makes it much cheaper than a summary.
     pub fn of(trace: &Trace, script: &Script, frames: Range<usize>, policy: &Policy) -> Self {
         let mut delays = Bulk::default();

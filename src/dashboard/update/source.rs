@@ -2,7 +2,7 @@
 
 use super::{Command, after, lanes::next_rate};
 use crate::{
-    analysis::words,
+    analysis::{findings, words},
     dashboard::{
         Dashboard, Load,
         keys::{LiveAction, ReplayAction, Way, neighbour},
@@ -92,7 +92,7 @@ impl Dashboard {
             Answer::NextTrigger(None) => self.notify("no trigger from here on"),
             Answer::LongestFrame(frame) => self.jump_to(frame, "the longest frame"),
             Answer::Findings(findings) if findings.is_empty() => {
-                self.notify("no findings: nothing here that a player would see");
+                self.notify(findings::NONE);
             }
             Answer::Findings(findings) => self.view.overlay = Some(Overlay::Findings { selected: 0, findings }),
         }

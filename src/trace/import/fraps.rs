@@ -2,17 +2,11 @@
 
 use super::{
     Options, Unit,
-    cell::number,
-    generic::rises,
+    generic::{Clock, rises},
     head::{Head, Line},
-    table::{Batch, Format, Layout, Reading, Row, Timing},
+    table::{Layout, Timing},
 };
 use crate::trace::{Error, Source, Trace};
-
-struct Clock(usize);
-
-/// Ten years in milliseconds.
-const LATEST: f64 = 3.2e11;
 
 #[expect(clippy::unnecessary_wraps, reason = "every format's recogniser has this type")]
 pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
@@ -24,20 +18,10 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         let times: Vec<f64> = head.lines[index + 1..].iter().filter_map(|row| row.number_in(clock)).collect();
         let source = Source::table("Fraps", &format!("difference of {}", header.cells[clock]), Unit::Ms, "the header");
         (times.first() == Some(&0.0) || rises(&times)).then(|| Layout {
-            format: Box::new(Clock(clock)),
+            format: Box::new(Clock { index: clock, unit: Unit::Ms }),
             trace: Trace { source, ..Trace::default() },
             timing: Timing::Clock,
             first_row: index + 1,
         })
     }))
-}
-
-impl Format for Clock {
-    fn read(&self, row: &Row, _: &mut Batch) -> Result<Option<Reading>, String> {
-        let cell = row.cell(self.0);
-        match number(cell).filter(|millis| (0.0..LATEST).contains(millis)) {
-            Some(millis) => Ok(Some(Reading::new(Unit::Ms.to_nanos(millis)))),
-            None => Err(Unit::Ms.complain(cell, "clock", "is not a time since the start")),
-        }
-    }
 }

@@ -2,13 +2,19 @@
 
 use super::{
     Options, Unit,
+    cell::number,
     head::{Head, Line, plain},
     table::{Batch, Format, Layout, Reading, Row, Timing},
 };
-use crate::trace::{Error, Source, Trace};
+use crate::{
+    timestep::Nanos,
+    trace::{Error, Source, Trace},
+};
 
 const FRAME_TIME_NAMES: [&str; 9] =
     ["dt", "delta", "deltatime", "frametime", "frametimes", "framedelta", "frameduration", "frameinterval", "interval"];
+const CLOCK_NAMES: [&str; 6] = ["t", "time", "timestamp", "clock", "elapsed", "elapsedtime"];
+const RATE_NAMES: [&str; 3] = ["fps", "framerate", "framespersecond"];
 /// From 2 to 5,000 fps, in nanoseconds. A unit that puts the median frame elsewhere is not a safe guess.
 const PLAUSIBLE: std::ops::RangeInclusive<f64> = 2e5..=5e8;
 
@@ -20,6 +26,22 @@ struct Column {
 impl Format for Column {
     fn read(&self, row: &Row, _: &mut Batch) -> Result<Option<Reading>, String> {
         Ok(Some(Reading::new(self.unit.time(row.cell(self.index), "frame time")?)))
+    }
+}
+
+/// A running clock, whose differences are the frame times.
+pub struct Clock {
+    pub index: usize,
+    pub unit: Unit,
+}
+
+impl Format for Clock {
+    fn read(&self, row: &Row, _: &mut Batch) -> Result<Option<Reading>, String> {
+        let cell = row.cell(self.index);
+        match number(cell).filter(|reading| (0.0..Nanos::MAX as f64).contains(&(reading * self.unit.nanos()))) {
+            Some(reading) => Ok(Some(Reading::new(self.unit.to_nanos(reading)))),
+            None => Err(self.unit.complain(cell, "clock", "is not a time since the start")),
+        }
     }
 }
 
@@ -36,21 +58,30 @@ pub fn guess(head: &Head, options: &Options) -> Result<Layout, Error> {
         None => find_column(header, first, values)?,
     };
     let name = header.map_or_else(|| (index + 1).to_string(), |header| header.cells[index].clone());
-    if options.column.is_none() && !is_frame_time(&name) && values(index).len() > 30 && rises(&values(index)) {
-        let message =
-            "the values only rise, like a clock; give the differences, or pass --column if they are frame times";
-        return Err(Error::at(first.number, message));
+    let (mut times, fail) = (values(index), |message: &str| Error::at(first.number, message));
+    let timing = if is_clock(&name, &times) { Timing::Clock } else { Timing::Ending };
+    if timing == Timing::Clock {
+        times = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    } else if RATE_NAMES.contains(&stem(&name).as_str()) {
+        return Err(fail(
+            "this holds frames a second, like Fraps' fps.csv, not consecutive frames; \
+             record frame times instead (in Fraps, frametimes.csv)",
+        ));
+    } else if !is_frame_time(&name) && times.len() > 30 && rises(&times) {
+        return Err(fail(
+            "the values only rise; head the column `time` if it is a clock, or `dt` if they are frame times",
+        ));
     }
-    let (unit, unit_from) = find_unit(options.unit, &name, median(values(index).into_iter()))
-        .map_err(|message| Error::at(first.number, message))?;
+    let (unit, unit_from) =
+        find_unit(options.unit, &name, median(times.into_iter())).map_err(|message| fail(&message))?;
 
-    let format = if header.is_none() && first.cells.len() == 1 { "list" } else { "table" };
-    Ok(Layout {
-        format: Box::new(Column { index, unit }),
-        trace: Trace { source: Source::table(format, &name, unit, unit_from), ..Trace::default() },
-        timing: Timing::Ending,
-        first_row,
-    })
+    let kind = if header.is_none() && first.cells.len() == 1 { "list" } else { "table" };
+    let (format, name): (Box<dyn Format>, _) = match timing {
+        Timing::Clock => (Box::new(Clock { index, unit }), format!("difference of {name}")),
+        _ => (Box::new(Column { index, unit }), name),
+    };
+    let source = Source::table(kind, &name, unit, unit_from);
+    Ok(Layout { format, trace: Trace { source, ..Trace::default() }, timing, first_row })
 }
 
 /// The header, if there is one, and the index of the first row of data.
@@ -79,9 +110,11 @@ fn find_column(header: Option<&Line>, first: &Line, values: impl Fn(usize) -> Ve
     // Without names, or with a unit in the name, the one column that is neither a counter nor a clock will do.
     let unnamed_or_timed = |index: usize| header.is_none() || unit_in(&line.cells[index]).is_some();
     let level = columns(&|index| numeric.contains(&index) && !rises(&values(index)));
-    match (named.as_slice(), numeric.as_slice(), level.as_slice()) {
-        (&[only], ..) | ([], &[only], _) => Ok(only),
-        ([], _, &[only]) if unnamed_or_timed(only) => Ok(only),
+    let clock = numeric.iter().find(|&&index| is_clock(&line.cells[index], &values(index)));
+    match (named.as_slice(), numeric.as_slice(), level.as_slice(), clock) {
+        (&[only], ..) | ([], &[only], ..) => Ok(only),
+        ([], _, &[only], _) if unnamed_or_timed(only) => Ok(only),
+        ([], _, [], Some(&clock)) => Ok(clock),
         _ => {
             let candidates = if named.is_empty() { numeric } else { named };
             let choices = match header {
@@ -144,9 +177,18 @@ fn unit_in(name: &str) -> Option<Unit> {
     words(name).iter().rev().find_map(|word| unit_named(word))
 }
 
+/// A name without its unit.
+fn stem(name: &str) -> String {
+    words(name).into_iter().filter(|word| unit_named(word).is_none()).collect()
+}
+
 fn is_frame_time(name: &str) -> bool {
-    let stem: String = words(name).into_iter().filter(|word| unit_named(word).is_none()).collect();
+    let stem = stem(name);
     FRAME_TIME_NAMES.contains(&stem.as_str()) || (stem == "frame" && unit_in(name).is_some())
+}
+
+fn is_clock(name: &str, values: &[f64]) -> bool {
+    CLOCK_NAMES.contains(&stem(name).as_str()) && values.len() > 3 && rises(values)
 }
 
 /// Whether these are readings of a clock or a counter.

@@ -95,6 +95,29 @@ impl Head {
         self.lines.iter().take(200).enumerate().find(|(_, line)| !line.is_comment() && is_header(line))
     }
 
+    /// Refuses rows whose cells have slipped against the header. One wide row is let be: OCAT's first describes the
+    /// machine in unquoted text.
+    pub fn check_widths(&self, first_row: usize) -> Result<(), Error> {
+        let (above, rows) = self.lines.split_at(first_row);
+        let Some(header) = above.last().filter(|header| header.cells.len() > 1 && !header.is_comment()) else {
+            return Ok(());
+        };
+        let is_value = |cell: &String| cell == "NA" || cell::number(cell.as_bytes()).is_some();
+        let wide: Vec<&Line> = rows
+            .iter()
+            .filter(|row| !row.is_comment() && row.cells.iter().skip(header.cells.len()).any(is_value))
+            .collect();
+        if wide.len() < 2 || 10 * wide.len() < rows.len() {
+            return Ok(());
+        }
+        let message = format!(
+            "the row has {} cells under a header of {}; put quotes around names and decimals that hold a comma",
+            wide[0].cells.len(),
+            header.cells.len()
+        );
+        Err(Error::at(wide[0].number, message))
+    }
+
     pub fn offset_of(&self, index: usize) -> usize {
         self.lines.get(index).map_or(self.length, |line| line.offset)
     }

@@ -97,6 +97,8 @@ fn open(mut first: Chunk, options: &Options) -> Result<(Table, Assembler), Error
     let layout =
         known.unwrap_or_else(|| refusal::check(&head, options).and_then(|()| generic::guess(&head, options)))?;
 
+    head.check_widths(layout.first_row)?;
+
     let table = Table::new(layout.format, head.delimiter);
     let mut assembler = Assembler::new(layout.trace, layout.timing, options);
     first.skip(head.offset_of(layout.first_row));

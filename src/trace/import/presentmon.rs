@@ -1,8 +1,11 @@
 //! PresentMon of every generation, and its kin: OCAT, FrameView and CapFrameX's CSV.
 
+use std::collections::HashMap;
+
 use super::{
     Options, Unit,
     cell::number,
+    generic::median,
     head::{Head, Line, plain},
     table::{Batch, Detail, Format, Layout, Reading, Row, Timing},
 };
@@ -13,6 +16,8 @@ use crate::{
 
 /// Every other `FrameType` names a kind of generated frame.
 const RENDERED_TYPES: [&[u8]; 6] = [b"Application", b"", b"NA", b"NotSet", b"Unspecified", b"Unknown"];
+
+const CLOCKS: [&str; 3] = ["timeinseconds", "timeinms", "cpustarttime"];
 
 /// Columns that add up to the interval and to the output delay, best first.
 const GENERATIONS: [(&[&str], &[&str], Timing); 4] = [
@@ -75,6 +80,9 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         timing,
         unit,
     };
+    if options.column.is_none() {
+        columns.check_consecutive(header, &head.lines[index + 1..])?;
+    }
     Ok(Some(Layout { format: Box::new(columns), trace, timing, first_row: index + 1 }))
 }
 
@@ -95,6 +103,32 @@ fn tool(head: &Head, header: &Line) -> &'static str {
 }
 
 impl Columns {
+    /// Refuses rows that were sorted or thinned out, which the capture's own clock gives away.
+    fn check_consecutive(&self, header: &Line, rows: &[Line]) -> Result<(), Error> {
+        let Some(clock) = CLOCKS.iter().find_map(|name| header.column(name)) else { return Ok(()) };
+        let mut latest = HashMap::new();
+        let steps = rows.iter().filter_map(|row| {
+            let (now, interval) =
+                (row.number_in(clock)?, self.interval.iter().map(|&at| row.number_in(at)).sum::<Option<f64>>()?);
+            let (then, earlier) = latest.insert(self.stream.map(|at| row.cells.get(at?)), (now, interval))?;
+            Some((now - then, interval.max(earlier)))
+        });
+        let steps: Vec<(f64, f64)> = steps.collect();
+        // The clock counts seconds or milliseconds, whatever its name.
+        let in_seconds = median(steps.iter().map(|(step, interval)| step / interval)).is_some_and(|ratio| ratio < 0.5);
+        let scale = if in_seconds { 1e3 } else { 1.0 };
+        let gaps = steps.iter().filter(|(step, interval)| !(0.0..1.8 * interval).contains(&(step * scale))).count();
+        if steps.len() >= 10 && 3 * gaps > 2 * steps.len() {
+            let message = format!(
+                "the rows are not consecutive frames: {} disagrees with their frame times; \
+                 open the capture as it was written, unsorted and unfiltered",
+                header.cells[clock]
+            );
+            return Err(Error::at(header.number, message));
+        }
+        Ok(())
+    }
+
     /// None if the frame was never shown, which each generation says in its own way.
     fn output_delay(&self, row: &Row) -> Result<Option<Nanos>, String> {
         let dropped = row.cell(self.dropped);

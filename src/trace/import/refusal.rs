@@ -27,10 +27,5 @@ pub fn check(head: &Head, options: &Options) -> Result<(), Error> {
                        open the per-frame log that was written beside it";
         return Err(Error::at(header.number, message));
     }
-    if let Some((_, header)) = head.header(|line| plain(&line.text) == "fps") {
-        let message = "this holds frames a second, like Fraps' fps.csv, not consecutive frames; \
-                       record frame times instead (in Fraps, frametimes.csv)";
-        return Err(Error::at(header.number, message));
-    }
     Ok(())
 }

@@ -10,6 +10,7 @@ use crate::{
 };
 
 pub const MAX_STREAMS: usize = 1000;
+const FOOTERS: [&[u8]; 7] = [b"total", b"sum", b"average", b"mean", b"median", b"min", b"max"];
 
 /// A kind of table, with its columns already found.
 pub trait Format: Send + Sync {
@@ -121,7 +122,9 @@ impl Row<'_> {
         match self.cell(0) {
             [] => self.0.iter().all(|cell| cell::trim(cell).is_empty()),
             [b'0'..=b'9', ..] => false,
-            first => is_comment(first) || first.eq_ignore_ascii_case(b"total") || first == b"```",
+            first => {
+                is_comment(first) || FOOTERS.iter().any(|word| first.eq_ignore_ascii_case(word)) || first == b"```"
+            }
         }
     }
 

@@ -77,6 +77,8 @@ fn lists_and_tables_find_their_column_and_unit() {
     }
     assert_eq!(millis("Frame,Time (ms)\n1,16\n2,17\n3,16\n"), [16, 17, 16]);
     assert_eq!(millis("1,16\n2,17\n3,16\n"), [16, 17, 16]);
+    assert_eq!(millis("frame,time\n0,5.000\n1,5.016\n2,5.033\n3,5.049\n"), [16, 17, 16]);
+    assert_eq!(millis("n,dt\n1,16\n2,17\nAverage,16.5\n"), [16, 17]);
 }
 
 #[test]
@@ -95,6 +97,8 @@ fn bad_input_names_the_line_the_cause_and_the_remedy() {
         ("# tickscope trace 2\ndt_ns\n1\n", "newer tickscope"),
         ("Frame, Time (ms)\n1,0\n2,16\n3,8\n", " line 4: the clock runs backwards"),
         ("FPS\n60\n59\n", "frametimes.csv"),
+        ("Framerate\n60\n59\n", "frames a second"),
+        ("Application,ProcessID,MsBetweenPresents\na, b.exe,7,16\na, b.exe,7,17\n", " line 2: the row has 4 cells"),
         ("00, 01-01-2026, Hardware monitoring log v1.6\n", "Afterburner"),
         ("File,Application Name,Average FPS (Application)\na,b,60\n", "summary"),
         ("{\"Runs\":[{\"CaptureData\":{\"MsBetweenPresents\":[16,-1]}}]}", "is negative"),
@@ -152,6 +156,20 @@ fn presentmon_pairs_delays_skips_generated_frames_and_avoids_the_compositor() {
     assert_eq!((trace.source.stream.unwrap(), trace.lead_in), ("game.exe 7".into(), Some(20 * MILLISECOND)));
     let options = Options { stream: Some("DWM".into()), ..Options::default() };
     assert_eq!(read(text.as_bytes(), &options).unwrap().frames.len(), 4);
+}
+
+#[test]
+fn presentmon_rows_that_were_thinned_or_sorted_are_refused() {
+    let capture = |rows: &mut dyn Iterator<Item = u32>, per_frame: f64| {
+        let rows = rows.map(|frame| format!("game.exe,{:.2},16\n", f64::from(frame) * per_frame));
+        open_text("Application,TimeInSeconds,MsBetweenPresents\n".to_owned() + &rows.collect::<Vec<_>>().concat())
+    };
+    for per_frame in [0.016, 16.0] {
+        assert!(capture(&mut (0..100), per_frame).is_ok());
+        for refused in [capture(&mut (0..100).step_by(3), per_frame), capture(&mut (0..100).rev(), per_frame)] {
+            assert!(refused.unwrap_err().to_string().contains("not consecutive"));
+        }
+    }
 }
 
 #[test]
