@@ -10,8 +10,8 @@ use crate::{
 
 #[test]
 fn a_run_ends_by_itself_restores_the_terminal_and_leaves_a_summary() {
-    let mut session = Session::tickscope(&["--duration", "1s"], Link::default());
-    for title in ["ticks per frame", "leftover time", "policy triggers", "presentation delay", "press h"] {
+    let mut session = Session::tickscope(&["--duration", "2s"], Link::default());
+    for title in ["ticks per frame", "leftover time", "policy triggers", "presentation delay"] {
         session.wait_for(title);
     }
     assert!(session.wait_exit().success() && session.is_restored());

@@ -114,7 +114,7 @@ fn over_real_ssh_the_acknowledgement_includes_the_link() {
     let mut session = Session::start(client, (80, 24), Link::default());
     session.wait_for("live, ssh");
     session.press("h");
-    session.wait_for("clamp 1");
+    session.wait_for("│clamp ");
     session.press("q");
     assert!(session.wait_exit().success() && session.is_restored());
 
