@@ -83,7 +83,7 @@ const SCALING: [&str; 5] = ["10,000 frames, ms", "1 million, ms", "10 million, m
 
 fn scaling(name: &str, arguments: &str, format: Format) {
     let paths = SIZES.map(|count| file(format, count));
-    let costs = side_by_side(3, &paths.each_ref().map(|path| tickscope(arguments, path)));
+    let costs = side_by_side(5, &paths.each_ref().map(|path| tickscope(arguments, path)));
     let [_, large, huge] = costs;
     let growth = [format!("{:.1}x", huge.seconds / large.seconds), format!("{:.0}", huge.bytes / SIZES[2] as f64)];
     row(name, costs.map(|cost| format!("{:.0}", cost.seconds * 1e3)).into_iter().chain(growth));

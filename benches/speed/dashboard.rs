@@ -115,6 +115,24 @@ pub fn each_link() {
         let name = format!("{round_trip} ms, {kbps} kbit/s");
         row(&name, [format!("{:.0}", ours.fps), format!("{:.0}", ours.age_p99_ms), base]);
     }
+    println!();
+    heading("Back at 144 fps after, ms", &["20 ms round trip", "80 ms", "300 ms"]);
+    row("A spell at 48 kbit/s", [20, 80, 300].map(|round_trip| recovery(round_trip, |link| link.kbps = 48)));
+    row("A spell of lost replies", [20, 80, 300].map(|round_trip| recovery(round_trip, |link| link.is_silent = true)));
+}
+
+/// From the end of the trouble to the last frame that came late.
+fn recovery(round_trip: u64, trouble: fn(&mut Link)) -> String {
+    let good = Link::new(round_trip, 0);
+    let mut session = start("", good);
+    run_for(&mut session, WARM_UP / 2);
+    trouble(&mut session.link);
+    run_for(&mut session, WARM_UP);
+    let ended = Instant::now();
+    session.link = good;
+    run_for(&mut session, WARM_UP);
+    let late = session.chunks.windows(2).rfind(|pair| millis(pair[1].written - pair[0].written) > 12.0);
+    format!("{:.0}", late.map_or(0.0, |pair| millis(pair[1].written.saturating_duration_since(ended))))
 }
 
 pub fn replay_keys() {

@@ -14,6 +14,8 @@ use crate::timestep::{MILLISECOND, Nanos, SECOND};
 const NOISE: Nanos = 25 * MILLISECOND;
 /// How long to trust the least round trip when no reply has come near it.
 const STALE: Nanos = 30 * SECOND;
+/// Pacing a little above the measured rate lets the measure grow.
+const PACING_GAIN: f64 = 1.15;
 const FIRST_WINDOW: usize = 1500;
 const LEAST_WINDOW: usize = 200;
 /// A frame this small takes little time to cross even a thin link.
@@ -67,6 +69,10 @@ pub struct Link {
     /// When a reply last came without queueing.
     last_clear: Nanos,
     bytes_per_second: f64,
+    /// Soon after a queue, frames are spaced by the link's rate. A window sent at once would make the next queue.
+    paced_until: Nanos,
+    /// When the link will have carried what was sent meanwhile.
+    busy_until: Nanos,
 }
 
 impl Link {
@@ -93,6 +99,8 @@ impl Link {
     pub fn sent(&mut self, tag: Tag, bytes: usize, now: Nanos) -> u64 {
         self.retire((self.flight.len() + 1).saturating_sub(MOST_IN_FLIGHT));
         self.in_flight += bytes;
+        let crossing = bytes as f64 * 1e9 / (PACING_GAIN * self.bytes_per_second);
+        self.busy_until = if now < self.paced_until { self.busy_until.max(now) + crossing as Nanos } else { now };
         self.flight.push_back(Sent { serial: self.next_serial, tag, at: now, bytes, in_flight: self.in_flight });
         (self.last_sent, self.next_serial) = (now, self.next_serial + 1);
         self.next_serial - 1
@@ -117,6 +125,9 @@ impl Link {
         // With room to spare the link can do more than it did; behind a long queue, this is all that it can do.
         let delivered = sent.in_flight.saturating_sub(lost).max(sent.bytes) as f64 * 1e9 / round_trip as f64;
         let is_queued = round_trip - least > margin(least) * 3 / 2;
+        if round_trip - least > margin(least) {
+            self.paced_until = now + 2 * (least + margin(least));
+        }
         self.bytes_per_second = match sent.serial {
             0 => FIRST_WINDOW as f64 * 1e9 / (least + margin(least)) as f64,
             _ if is_queued => delivered,
@@ -168,7 +179,8 @@ impl Link {
             || self.waited(1, now) > least + 2 * margin(least)
             || self.flight.len() >= MOST_IN_FLIGHT;
         let probe = self.last_sent + (self.last_round_trip * 3 / 2).clamp(200 * MILLISECOND, SECOND);
-        (is_blocked && now < probe).then_some(probe)
+        let until = if is_blocked { probe } else { probe.min(self.busy_until - NOISE) };
+        (now < until).then_some(until)
     }
 }
 
@@ -220,7 +232,7 @@ mod tests {
     #[test]
     fn the_picture_stays_fresh_on_thin_links_and_frames_slow_last() {
         for (millis, kbps, least_fps, oldest) in
-            [(80, 256, 100, 150), (300, 64, 20, 450), (20, 56, 20, 120), (600, 5000, 100, 350)]
+            [(80, 256, 100, 150), (300, 64, 20, 450), (20, 56, 20, 120), (200, 32, 5, 450), (600, 5000, 100, 350)]
         {
             let seconds = simulate(|_| millis * MILLISECOND, |_| kbps, |_, _| true);
             let is_good = |&(frames, age): &(u32, Nanos)| frames >= least_fps && age <= oldest * MILLISECOND;
