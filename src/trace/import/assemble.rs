@@ -32,8 +32,9 @@ pub struct Stream {
 }
 
 impl Stream {
+    /// Returns the time that the reading adds to the stream.
     #[inline]
-    fn push(&mut self, reading: &Reading, timing: Timing) -> Result<(), &'static str> {
+    fn push(&mut self, reading: &Reading, timing: Timing) -> Result<Nanos, &'static str> {
         let frame = Frame { dt: reading.time, output: reading.output, display: Measured::ZERO };
         match timing {
             Timing::Ending if matches!(reading.detail, Detail::Generated) => {
@@ -48,13 +49,16 @@ impl Stream {
                 self.frames.push(Frame { output: Measured::NONE, ..frame });
             }
             Timing::Clock => match self.carried.replace(reading.time).map(|previous| reading.time - previous) {
-                None => {}
+                None => return Ok(0),
                 Some(..0) => return Err("the clock runs backwards; expected one run, with its rows in order"),
-                Some(dt @ ..=MAX_FRAME_TIME) => self.frames.push(Frame { dt, ..frame }),
+                Some(dt @ ..=MAX_FRAME_TIME) => {
+                    self.frames.push(Frame { dt, ..frame });
+                    return Ok(dt);
+                }
                 Some(_) => return Err("the clock jumps by over 24 hours, the limit for a frame"),
             },
         }
-        Ok(())
+        Ok(reading.time)
     }
 }
 
@@ -120,8 +124,8 @@ impl Assembler {
                 }
                 _ => {}
             }
-            self.streams[indices[usize::from(reading.stream)]].push(reading, self.timing).map_err(fail)?;
-            self.total_time += if self.timing == Timing::Clock { 0 } else { reading.time };
+            let stream = &mut self.streams[indices[usize::from(reading.stream)]];
+            self.total_time += stream.push(reading, self.timing).map_err(fail)?;
             if self.total_time > MAX_TOTAL_TIME {
                 return Err(fail("the frames add up to over ten years; check --unit and --column"));
             }

@@ -122,6 +122,12 @@ fn endless_input_is_refused() {
 }
 
 #[test]
+fn a_clock_is_held_to_ten_years_like_any_frames() {
+    let days: Vec<String> = (0..4000_i64).map(|day| (day * 86_400).to_string()).collect();
+    assert!(open_text(format!("time_s\n{}", days.join("\n"))).unwrap_err().to_string().contains("ten years"));
+}
+
+#[test]
 fn a_line_number_stays_right_far_into_a_file() {
     let text = "16.5\r\n".repeat(500_000) + "oops\r\n";
     assert!(open_text(text).unwrap_err().to_string().starts_with(" line 500001:"));
