@@ -195,8 +195,9 @@ impl Playback {
         self.rewind(simulation, self.destination());
     }
 
+    /// One question at a time: a held key would otherwise start a thread for each repeat.
     pub(super) fn ask(&mut self, question: Question) {
-        self.search = Some(search::ask(question, &self.trace, &self.script));
+        self.search.get_or_insert_with(|| search::ask(question, &self.trace, &self.script));
     }
 
     pub(super) fn is_searching(&self) -> bool {

@@ -116,7 +116,6 @@ fn place(playback: &Playback) -> Vec<Item> {
     };
     let filled = ((time as f64 / duration.max(1) as f64 * BAR as f64) as usize).min(BAR);
     let source = &trace.source;
-
     let column = source.column.iter().zip(source.unit).map(|(column, unit)| format!("column {column} ({unit})"));
     let about = [source.name.clone(), source.format.to_owned()].into_iter().chain(source.stream.clone()).chain(column);
 
