@@ -133,7 +133,7 @@ impl FromIterator<Nanos> for Distribution {
     }
 }
 
-/// Loads a distribution that is read only once it is complete, in a fifth of the instructions.
+/// Loads a distribution that is read only once it is complete, in about a quarter of the instructions.
 ///
 /// Three digits tell values apart by their leading eleven bits alone, so those that share them go in as one.
 #[derive(Debug, Default)]

@@ -32,7 +32,7 @@ pub enum GateError {
     Syntax,
     #[error("--fail-if {gate:?}: there is no such figure; the figures are {known}")]
     Unknown { gate: String, known: String },
-    #[error("only speed takes a percentage, and its limit is one, as in 'speed<95%' or 'speed<0.95'")]
+    #[error("speed takes a percentage or a fraction, as in 'speed<95%' or 'speed<0.95'; no other figure takes %")]
     Percentage,
     #[error("--fail-if {0:?}: this trace does not measure that figure")]
     Unmeasured(String),
