@@ -14,7 +14,7 @@ pub struct Solid {
     pub height: f64,
 }
 
-/// The coordinate that tells a scene's story.
+/// The coordinate that the charts plot.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Watched {
     Height,
@@ -47,7 +47,7 @@ const fn wall(x: f64, width: f64) -> Solid {
     Solid { x, y: -1400.0, width, height: 4000.0 }
 }
 
-/// The recipe's falling box, on ground.
+/// A box that falls onto the ground and comes to rest.
 const DROP: Level = Level {
     start: Pose { x: 400.0, y: 0.0, angle: 0.0 },
     motion: Motion { vx: 0.0, vy: 0.0, spin: 0.0 },

@@ -23,7 +23,7 @@ const KICK_SPEED: f32 = 250.0;
 const HOLD_SECONDS: f64 = 0.12;
 
 #[derive(Debug, Clone, Copy)]
-enum Work {
+enum Queued {
     Input(Input),
     Ticks { count: u64, seconds: f64 },
 }
@@ -33,8 +33,8 @@ pub struct Scene {
     world: World,
     previous: Pose,
     current: Pose,
-    /// Inputs and ticks in the order they came, so the outcome does not depend on when they are worked off.
-    queue: VecDeque<Work>,
+    /// Inputs and ticks in the order they came, so the outcome does not depend on when they are run.
+    queue: VecDeque<Queued>,
     presses: Vec<Input>,
     push: f32,
     push_seconds: f64,
@@ -72,30 +72,30 @@ impl Scene {
 
     /// Queues an input for the next tick, however many frames away that is.
     pub fn press(&mut self, input: Input) {
-        self.queue.push_back(Work::Input(input));
+        self.queue.push_back(Queued::Input(input));
     }
 
-    /// Queues a frame's ticks. [`Self::work`] runs them.
-    pub fn owe(&mut self, count: u64, seconds: f64) {
+    /// Queues a frame's ticks. [`Self::run_queued`] runs them.
+    pub fn queue_ticks(&mut self, count: u64, seconds: f64) {
         if count > 0 {
-            self.queue.push_back(Work::Ticks { count, seconds });
+            self.queue.push_back(Queued::Ticks { count, seconds });
         }
     }
 
     /// Runs at most `budget` queued ticks, and returns how many it ran. An hour's backlog thus need not block a key.
-    pub fn work(&mut self, budget: u64) -> u64 {
+    pub fn run_queued(&mut self, budget: u64) -> u64 {
         let mut ran = 0;
         while ran < budget
-            && let Some(work) = self.queue.pop_front()
+            && let Some(next) = self.queue.pop_front()
         {
-            match work {
-                Work::Input(input) => self.presses.push(input),
-                Work::Ticks { count, seconds } => {
+            match next {
+                Queued::Input(input) => self.presses.push(input),
+                Queued::Ticks { count, seconds } => {
                     let now = count.min(budget - ran);
                     (0..now).for_each(|_| self.tick(seconds));
                     ran += now;
                     if now < count {
-                        self.queue.push_front(Work::Ticks { count: count - now, seconds });
+                        self.queue.push_front(Queued::Ticks { count: count - now, seconds });
                     }
                 }
             }
@@ -103,8 +103,18 @@ impl Scene {
         ran
     }
 
+    /// The former name of [`Self::queue_ticks`].
+    pub fn owe(&mut self, count: u64, seconds: f64) {
+        self.queue_ticks(count, seconds);
+    }
+
+    /// The former name of [`Self::run_queued`].
+    pub fn work(&mut self, budget: u64) -> u64 {
+        self.run_queued(budget)
+    }
+
     pub fn is_behind(&self) -> bool {
-        self.queue.iter().any(|work| matches!(work, Work::Ticks { .. }))
+        self.queue.iter().any(|next| matches!(next, Queued::Ticks { .. }))
     }
 
     fn tick(&mut self, seconds: f64) {
@@ -177,6 +187,10 @@ impl Scene {
     /// The latest state, as physics left it.
     pub fn raw(&self) -> Pose {
         self.current
+    }
+
+    pub fn motion(&self) -> Motion {
+        self.world.motion()
     }
 
     /// The pose to draw. Blending is for the picture only and never reaches the world.

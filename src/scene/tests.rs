@@ -5,8 +5,8 @@ use super::*;
 const STEP: f64 = 1.0 / 60.0;
 
 fn run(scene: &mut Scene, ticks: u64) {
-    scene.owe(ticks, STEP);
-    scene.work(u64::MAX);
+    scene.queue_ticks(ticks, STEP);
+    scene.run_queued(u64::MAX);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_press_acts_once_whether_frames_run_no_tick_or_several() {
         for &ticks in frames {
             run(&mut scene, ticks);
         }
-        scene.world.motion().vy
+        scene.motion().vy
     };
     for frames in [&[0, 0, 3][..], &[1, 1, 1], &[3]] {
         assert!((speed_after(frames) - (3.0 * 10.464 - KICK_SPEED)).abs() < 0.01, "{frames:?}");
@@ -52,13 +52,13 @@ fn a_press_acts_once_whether_frames_run_no_tick_or_several() {
 }
 
 #[test]
-fn a_backlog_worked_off_in_slices_ends_in_the_same_state() {
+fn a_backlog_run_in_slices_ends_in_the_same_state() {
     let [whole, sliced] = [u64::MAX, 7].map(|budget| {
         let mut scene = Scene::new(SceneKind::Bounce);
-        scene.owe(500, STEP);
+        scene.queue_ticks(500, STEP);
         scene.press(Input::Kick);
-        scene.owe(500, STEP);
-        while scene.work(budget) > 0 {}
+        scene.queue_ticks(500, STEP);
+        while scene.run_queued(budget) > 0 {}
         scene.raw()
     });
     assert_eq!(whole, sliced);
