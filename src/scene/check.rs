@@ -38,8 +38,8 @@ impl Game {
         let ticks = self.stepper.advance_nanos(dt).ticks;
         for _ in 0..ticks {
             before_tick(&mut self.scene);
-            self.scene.owe(1, self.stepper.tick_seconds());
-            self.scene.work(1);
+            self.scene.queue_ticks(1, self.stepper.tick_seconds());
+            self.scene.run_queued(1);
         }
         ticks
     }
@@ -50,7 +50,7 @@ fn determinism(policy: &Policy) -> Check {
     const TICKS: usize = 600;
     let states = |fps| {
         let mut game = Game::new(policy, SceneKind::Bounce);
-        let mut states: Vec<(Pose, Motion, u64)> = Vec::new();
+        let mut states: Vec<(Pose, Option<Motion>, u64)> = Vec::new();
         // A policy that never ticks at this frame rate must fail, not hang.
         for dt in steady(fps).take(200 * TICKS) {
             game.frame(dt, |scene| {
@@ -60,7 +60,7 @@ fn determinism(policy: &Policy) -> Check {
                     300..320 => scene.press(Input::Left),
                     _ => {}
                 }
-                states.push((scene.raw(), scene.world.motion(), scene.bounces));
+                states.push((scene.raw(), scene.motion(), scene.bounces));
             });
             if states.len() > TICKS {
                 break;

@@ -1,9 +1,11 @@
 //! The game that the ticks drive: a box in a physics world, with snapshots to blend and input taken inside the tick.
 
 pub mod check;
+mod game;
 mod level;
 mod physics;
 mod pose;
+mod run;
 mod sparks;
 
 use std::collections::VecDeque;
@@ -11,16 +13,11 @@ use std::collections::VecDeque;
 pub use level::{BOX_SIZE, Level, Solid, Watched};
 pub use physics::Motion;
 pub use pose::Pose;
+pub use run::SharedRun;
 pub use sparks::Sparks;
 
-use self::physics::{Contact, World};
+use self::game::{Game, State};
 use crate::trace::{Input, SceneKind};
-
-/// In pixel units, as LÖVE takes it.
-const PUSH_FORCE: f32 = 2000.0;
-const KICK_SPEED: f32 = 250.0;
-/// Terminals send repeats and no release, so a key counts as held for a little longer than the gap between repeats.
-const HOLD_SECONDS: f64 = 0.12;
 
 #[derive(Debug, Clone, Copy)]
 enum Queued {
@@ -28,19 +25,19 @@ enum Queued {
     Ticks { count: u64, seconds: f64 },
 }
 
+/// Where a scene's states come from.
+enum Physics {
+    Own(Box<Game>),
+    Shared { run: SharedRun, ticks: u64 },
+}
+
 pub struct Scene {
     level: &'static Level,
-    world: World,
+    physics: Physics,
     previous: Pose,
     current: Pose,
     /// Inputs and ticks in the order they came, so the outcome does not depend on when they are run.
     queue: VecDeque<Queued>,
-    presses: Vec<Input>,
-    push: f32,
-    push_seconds: f64,
-    touching: bool,
-    /// How far the world has been shifted to keep the box within the precision of an `f32`.
-    origin_x: f64,
     pub bounces: u64,
     /// Times the box went through the thin wall.
     pub escapes: u64,
@@ -48,26 +45,23 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// A scene with a physics world of its own.
     pub fn new(kind: SceneKind) -> Self {
         Self::with_level(Level::of(kind))
     }
 
     fn with_level(level: &'static Level) -> Self {
-        Self {
-            level,
-            world: World::new(level),
-            previous: level.start,
-            current: level.start,
-            queue: VecDeque::new(),
-            presses: Vec::new(),
-            push: 0.0,
-            push_seconds: 0.0,
-            touching: false,
-            origin_x: 0.0,
-            bounces: 0,
-            escapes: 0,
-            impact: None,
-        }
+        Self::with_state(level, Physics::Own(Box::new(Game::new(level))), State::at_start(level))
+    }
+
+    /// A scene that reads a shared run, starting after a number of its ticks. It takes no input.
+    pub fn reading(run: &SharedRun, ticks: u64) -> Self {
+        Self::with_state(Level::of(run.kind), Physics::Shared { run: run.clone(), ticks }, run.state_after(ticks))
+    }
+
+    fn with_state(level: &'static Level, physics: Physics, state: State) -> Self {
+        let State { previous, current, bounces, escapes, .. } = state;
+        Self { level, physics, previous, current, queue: VecDeque::new(), bounces, escapes, impact: None }
     }
 
     /// Queues an input for the next tick, however many frames away that is.
@@ -88,11 +82,12 @@ impl Scene {
         while ran < budget
             && let Some(next) = self.queue.pop_front()
         {
-            match next {
-                Queued::Input(input) => self.presses.push(input),
-                Queued::Ticks { count, seconds } => {
+            match (next, &mut self.physics) {
+                (Queued::Input(input), Physics::Own(game)) => game.press(input),
+                (Queued::Input(_), Physics::Shared { .. }) => {}
+                (Queued::Ticks { count, seconds }, _) => {
                     let now = count.min(budget - ran);
-                    (0..now).for_each(|_| self.tick(seconds));
+                    self.run_ticks(now, seconds);
                     ran += now;
                     if now < count {
                         self.queue.push_front(Queued::Ticks { count: count - now, seconds });
@@ -101,6 +96,26 @@ impl Scene {
             }
         }
         ran
+    }
+
+    fn run_ticks(&mut self, count: u64, seconds: f64) {
+        let state = match &mut self.physics {
+            Physics::Own(game) => {
+                (0..count).for_each(|_| game.tick(seconds));
+                game.state
+            }
+            Physics::Shared { run, ticks } => {
+                *ticks += count;
+                run.state_after(*ticks)
+            }
+        };
+        if state.bounces > self.bounces {
+            self.impact = Some(state.impact);
+        }
+        self.previous = state.previous;
+        self.current = state.current;
+        self.bounces = state.bounces;
+        self.escapes = state.escapes;
     }
 
     /// The former name of [`Self::queue_ticks`].
@@ -117,69 +132,6 @@ impl Scene {
         self.queue.iter().any(|next| matches!(next, Queued::Ticks { .. }))
     }
 
-    fn tick(&mut self, seconds: f64) {
-        self.previous = self.current;
-        self.take_input(seconds);
-        self.world.step(seconds as f32);
-
-        let contacts = self.world.contacts();
-        if let Some(contact) = contacts.first().filter(|_| !self.touching) {
-            self.bounces += 1;
-            self.impact = Some(contact.point);
-        }
-        self.touching = !contacts.is_empty();
-        self.rebound(&contacts);
-
-        let pose = self.world.pose();
-        if self.level.span.is_none() && pose.x.abs() > 2048.0 {
-            self.origin_x += pose.x;
-            self.world.set_pose(Pose { x: 0.0, ..pose });
-        } else if self.level.escape_x.is_some_and(|limit| pose.x > limit) {
-            self.escapes += 1;
-            self.world.set_pose(self.level.start);
-            self.previous = self.level.start;
-        }
-        let pose = self.world.pose();
-        self.current = Pose { x: pose.x + self.origin_x, ..pose };
-    }
-
-    fn take_input(&mut self, seconds: f64) {
-        for input in self.presses.drain(..) {
-            match input {
-                Input::Left => (self.push, self.push_seconds) = (-PUSH_FORCE, HOLD_SECONDS),
-                Input::Right => (self.push, self.push_seconds) = (PUSH_FORCE, HOLD_SECONDS),
-                Input::Kick => {
-                    let motion = self.world.motion();
-                    // With no gravity to bring the box back, a kick turns it round.
-                    let kicked = if self.level.gravity > 0.0 {
-                        Motion { vy: motion.vy - KICK_SPEED, ..motion }
-                    } else {
-                        Motion { vx: -motion.vx, ..motion }
-                    };
-                    self.world.set_motion(kicked);
-                }
-            }
-        }
-        if self.push_seconds > 0.0 {
-            self.push_seconds -= seconds;
-            self.world.push(self.push);
-        }
-    }
-
-    /// Sends the box off a surface at its starting speed. Restitution would leak energy into the spin.
-    fn rebound(&mut self, contacts: &[Contact]) {
-        for contact in contacts.iter().filter(|_| self.level.rebounds) {
-            let (mut motion, start) = (self.world.motion(), self.level.motion);
-            let (x, y) = contact.normal;
-            if x.abs() > y.abs() {
-                motion.vx = start.vx.copysign(x);
-            } else {
-                motion.vy = start.vy.copysign(y);
-            }
-            self.world.set_motion(Motion { spin: start.spin.copysign(motion.vx), ..motion });
-        }
-    }
-
     pub fn level(&self) -> &'static Level {
         self.level
     }
@@ -189,8 +141,12 @@ impl Scene {
         self.current
     }
 
-    pub fn motion(&self) -> Motion {
-        self.world.motion()
+    /// The box's velocity. A shared run keeps only poses, and so has none.
+    pub fn motion(&self) -> Option<Motion> {
+        match &self.physics {
+            Physics::Own(game) => Some(game.motion()),
+            Physics::Shared { .. } => None,
+        }
     }
 
     /// The pose to draw. Blending is for the picture only and never reaches the world.

@@ -44,10 +44,10 @@ fn a_press_acts_once_whether_frames_run_no_tick_or_several() {
         for &ticks in frames {
             run(&mut scene, ticks);
         }
-        scene.motion().vy
+        scene.motion().unwrap().vy
     };
     for frames in [&[0, 0, 3][..], &[1, 1, 1], &[3]] {
-        assert!((speed_after(frames) - (3.0 * 10.464 - KICK_SPEED)).abs() < 0.01, "{frames:?}");
+        assert!((speed_after(frames) - (3.0 * 10.464 - 250.0)).abs() < 0.01, "{frames:?}");
     }
 }
 
@@ -91,4 +91,23 @@ fn each_check_passes_by_default_and_can_fail() {
     assert_eq!(failures("clamp:5/raw"), ["smoothness"]);
     assert_eq!(failures("unbounded"), ["hitch recovery"]);
     assert!(failures("drop:1").contains(&"step rate"));
+}
+
+#[test]
+fn a_shared_run_equals_a_world_of_ones_own_from_any_tick() {
+    let seen = |scene: &Scene| (scene.previous, scene.current, scene.bounces, scene.escapes);
+    // At 20 Hz the box goes through the thin wall.
+    for (kind, step) in SceneKind::ALL.into_iter().flat_map(|kind| [(kind, STEP), (kind, 0.05)]) {
+        let shared = SharedRun::start(kind, step);
+        let mut own = Scene::new(kind);
+        let mut reader = Scene::reading(&shared, 0);
+        for tick in 0..2500 {
+            assert_eq!(seen(&Scene::reading(&shared, tick)), seen(&own), "{kind:?} at tick {tick}");
+            assert_eq!((seen(&reader), reader.take_impact()), (seen(&own), own.take_impact()));
+            for scene in [&mut own, &mut reader] {
+                scene.queue_ticks(1, step);
+                scene.run_queued(1);
+            }
+        }
+    }
 }
