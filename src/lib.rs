@@ -1,7 +1,7 @@
 //! A terminal visualizer and timing profiler for fixed-timestep game loops.
 //!
 //! [`timestep`] is the accumulator on its own, usable in any Rust game. Everything else serves the `tickscope`
-//! command, which [`cli`] runs.
+//! command, which the default feature `cli` builds. With `default-features = false` the crate has no dependencies.
 
 #![expect(
     clippy::cast_possible_truncation,
@@ -12,17 +12,23 @@
 )]
 #![cfg_attr(not(unix), allow(dead_code, unused_imports, reason = "only the analysis commands run there"))]
 
+#[cfg(feature = "cli")]
 mod analysis;
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod dashboard;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 mod live;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
 mod scene;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 mod terminal;
 pub mod timestep;
+#[cfg(feature = "cli")]
 mod trace;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod testing;

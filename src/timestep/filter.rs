@@ -6,7 +6,9 @@ use super::{
     smoother::Smoother,
 };
 
+/// The tolerance of Glaiel's `FrameTimingControl`, which this filter follows.
 const SNAP_TOLERANCE: Nanos = 200_000;
+/// The longest frame that snaps, in refreshes.
 const SNAP_MULTIPLES: i64 = 8;
 
 /// A frame's delta on its way through the filters. Whatever `passed` loses, `held` or `dropped` gains.
@@ -40,15 +42,16 @@ impl Delta {
     }
 }
 
+/// A filter with its limits in the stepper's units, and its history.
 #[derive(Debug, Clone)]
-pub(super) enum Running {
+pub(super) enum FilterState {
     Limit { above: Units, becomes: Units, kind: TriggerKind },
     Snap { period: i64, tolerance: Units },
     Mean(Mean),
     Smooth { smoother: Smoother, microsecond: i64, residue: Units },
 }
 
-impl Running {
+impl FilterState {
     pub fn new(filter: Filter, rate: Rate) -> Self {
         let step = rate.step();
         match filter {
@@ -80,6 +83,25 @@ impl Running {
         match self {
             Self::Mean(mean) => mean.history[0] * (mean.history.len() as Units - 1) / 2,
             _ => 0,
+        }
+    }
+
+    /// Takes over the history of the same filter at another rate.
+    pub fn carry_on_from(&mut self, old: &Self, convert: impl Fn(Units) -> Units) {
+        match (self, old) {
+            (Self::Mean(mean), Self::Mean(old)) => {
+                mean.history = old.history.iter().copied().map(convert).collect();
+                mean.oldest = old.oldest;
+                mean.sum = mean.history.iter().sum();
+            }
+            (
+                Self::Smooth { smoother, residue, .. },
+                Self::Smooth { smoother: old_smoother, residue: old_residue, .. },
+            ) => {
+                smoother.clone_from(old_smoother);
+                *residue = convert(*old_residue);
+            }
+            _ => {}
         }
     }
 

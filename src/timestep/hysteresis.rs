@@ -5,6 +5,7 @@
 
 use super::Rate;
 
+/// How many frames of tick counts the engine remembers.
 const DEPTH: usize = 12;
 
 #[derive(Debug, Clone)]
@@ -26,7 +27,8 @@ pub(super) struct Hysteresis {
 impl Hysteresis {
     pub fn new(slack: f64, rate: Rate) -> Self {
         let ramp = std::array::from_fn(|i| i as i64);
-        let (rate, step) = (rate.as_hz(), 1.0 / rate.as_hz());
+        let rate = rate.as_hz();
+        let step = 1.0 / rate;
         let mut fresh =
             Self { slack, rate, step, accumulator: 0.0, deficit: 0.0, recent: ramp, usual: ramp, usual_deltas: None };
         fresh.usual_deltas = fresh.find_usual_deltas();
@@ -57,14 +59,17 @@ impl Hysteresis {
     }
 
     fn count(&mut self, steps: f64) -> i64 {
-        let (mut low, mut high, mut relearn) = (self.usual[0], self.usual[0] + 1, false);
+        let mut low = self.usual[0];
+        let mut high = low + 1;
+        let mut relearn = false;
         for (usual, recent) in self.usual[1..].iter().zip(&self.recent) {
             let expected = usual - recent;
             if expected > high || expected + 1 < low {
                 relearn = true;
                 break;
             }
-            (low, high) = (low.max(expected), high.min(expected + 1));
+            low = low.max(expected);
+            high = high.min(expected + 1);
         }
 
         let mut ticks = floor(steps);
@@ -85,10 +90,12 @@ impl Hysteresis {
     }
 
     fn find_usual_deltas(&self) -> Option<(f64, f64)> {
-        let (mut low, mut high) = (self.usual[0] as f64, self.usual[0] as f64 + 1.0);
+        let mut low = self.usual[0] as f64;
+        let mut high = low + 1.0;
         let mut depth = 1;
         while depth < DEPTH {
-            let (ticks, frames) = (self.usual[depth] as f64, depth as f64 + 1.0);
+            let ticks = self.usual[depth] as f64;
+            let frames = depth as f64 + 1.0;
             if ticks / frames > high {
                 break;
             }

@@ -25,22 +25,29 @@
 //! # Ok::<(), tickscope::timestep::ParseError>(())
 //! ```
 
+mod duration;
+mod error;
 mod filter;
 mod hysteresis;
+mod outcome;
 mod policy;
 mod preset;
 mod rate;
+mod rule;
 mod smoother;
 mod spelling;
 mod stage;
 mod stepper;
 
-pub use policy::{Policy, Presentation, Rule};
+pub use duration::{parse_duration, spell_duration};
+pub use error::ParseError;
+pub use outcome::{Advance, Ledger, Trigger, TriggerKind};
+pub use policy::{Policy, Presentation};
 pub use preset::{PRESETS, Preset};
 pub use rate::{MILLISECOND, Nanos, Rate, SECOND};
-pub use spelling::{ParseError, STAGES, StageInfo, parse_duration, spell_duration};
-pub use stage::{Count, Filter, Overload};
-pub use stepper::{Advance, Ledger, Stepper, Trigger, TriggerKind};
+pub use rule::Rule;
+pub use stage::{Count, Filter, Overload, STAGES, StageInfo};
+pub use stepper::Stepper;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;

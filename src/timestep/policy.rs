@@ -1,6 +1,6 @@
 //! A policy: a rule, a tick rate and a presentation.
 
-use super::{Count, Filter, Nanos, Overload, Preset, Rate, SECOND, preset::Step};
+use super::{Count, Filter, Overload, Preset, Rate, Rule, SECOND, preset::StepRounding};
 
 /// How a frame is drawn from the last two states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,32 +28,13 @@ impl Presentation {
     }
 }
 
-/// The stages of a policy.
-#[derive(Debug, Clone, PartialEq, Default)]
-pub struct Rule {
-    /// Applied to each delta, in order.
-    pub filters: Vec<Filter>,
-    /// How ticks are counted.
-    pub count: Count,
-    /// What limits them.
-    pub overload: Overload,
-    /// `sync-start`: the first frame fires the `reset` or `resync` stage whatever its length.
-    pub sync_start: bool,
-    /// `skip-idle`: a frame with no tick is not drawn.
-    pub skip_idle: bool,
-}
-
 /// Everything that decides how frames become ticks. Parse one from its spelling, such as `mean:4+drop:8@120/raw`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Policy {
-    /// The stages.
-    pub rule: Rule,
-    /// Ticks a second.
-    pub rate: Rate,
-    /// How frames are drawn. It has no effect unless the step is fixed.
-    pub presentation: Presentation,
-    /// The engine whose rule this is, if it was named by one.
-    pub preset: Option<&'static Preset>,
+    pub(crate) rule: Rule,
+    pub(crate) rate: Rate,
+    pub(crate) presentation: Presentation,
+    pub(crate) preset: Option<&'static Preset>,
 }
 
 impl Default for Policy {
@@ -69,6 +50,52 @@ impl Policy {
         Self { rule, rate, presentation, preset: None }
     }
 
+    /// The stages.
+    #[must_use]
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Ticks a second, as asked for. See also [`Self::exact_rate`].
+    #[must_use]
+    pub fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    /// How frames are drawn. It has no effect unless the step is fixed.
+    #[must_use]
+    pub fn presentation(&self) -> Presentation {
+        self.presentation
+    }
+
+    /// The engine whose rule this is, if it was named by one.
+    #[must_use]
+    pub fn preset(&self) -> Option<&'static Preset> {
+        self.preset
+    }
+
+    /// The same rate and presentation with other stages, which are no longer an engine's.
+    #[must_use]
+    pub fn with_rule(&self, rule: Rule) -> Self {
+        Self::new(rule, self.rate, self.presentation)
+    }
+
+    /// The same policy at another tick rate. A preset whose limit depends on the rate follows it.
+    #[must_use]
+    pub fn with_rate(&self, rate: Rate) -> Self {
+        let mut policy = Self { rate, ..self.clone() };
+        if let Some(overload_at) = self.preset.and_then(|preset| preset.overload_at) {
+            policy.rule.overload = overload_at(rate);
+        }
+        policy
+    }
+
+    /// The same policy, drawn another way.
+    #[must_use]
+    pub fn with_presentation(&self, presentation: Presentation) -> Self {
+        Self { presentation, ..self.clone() }
+    }
+
     /// Tells a preset that snaps to the display what the refresh rate is. A `snap` that was spelt out stays.
     pub fn set_display(&mut self, refresh: Rate) {
         for filter in &mut self.rule.filters {
@@ -81,29 +108,36 @@ impl Policy {
     /// The rate at which it really ticks: some engines round their step.
     #[must_use]
     pub fn exact_rate(&self) -> Rate {
-        let (nanos, cycles) = (self.rate.nanos(), self.rate.cycles());
-        match self.preset.map_or(Step::Exact, |preset| preset.step) {
-            Step::Exact => self.rate,
-            Step::Truncated => Rate::ratio(1, nanos / cycles),
-            Step::Rounded(grain) => Rate::ratio(1, (nanos / cycles + grain / 2) / grain * grain),
+        let whole_nanos = self.rate.nanos() / self.rate.cycles();
+        match self.preset.map_or(StepRounding::Exact, |preset| preset.step_rounding) {
+            StepRounding::Exact => self.rate,
+            StepRounding::Truncated => Rate::ratio(1, whole_nanos),
+            StepRounding::Rounded(grain) => Rate::ratio(1, (whole_nanos + grain / 2) / grain * grain),
         }
     }
 
-    /// The lowest steady frame rate at which the policy keeps full speed, if it has one.
+    /// The frame rate from which every steady frame rate keeps full speed, or `None` if no rate is too low.
+    ///
+    /// It is infinite where the accumulator holds no more than one step, as under `clamp:1`: such a loop loses time
+    /// unless its frames divide the step exactly.
     #[must_use]
     pub fn lowest_full_speed_fps(&self) -> Option<f64> {
-        let steps = |count: u32| self.rate.time_of(count.into());
-        let filters = self.rule.filters.iter().filter_map(|filter| match *filter {
-            Filter::MaxDt(limit) => Some(limit),
-            Filter::Outlier(count) => Some(steps(count)),
-            Filter::Mean { guard, .. } => guard,
+        let step = SECOND as f64 / self.rate.as_hz();
+        let filter_limits = self.rule.filters.iter().filter_map(|filter| match *filter {
+            Filter::MaxDt(limit) => Some(limit as f64),
+            Filter::Outlier(steps) => Some(f64::from(steps) * step),
+            Filter::Mean { guard, .. } => guard.map(|guard| guard as f64),
             Filter::Snap(_) | Filter::Smooth => None,
         });
-        let overload: Option<Nanos> = match self.rule.overload {
-            Overload::Clamp(n) | Overload::Drop(n) | Overload::Carry(n) | Overload::Reset(n) => Some(steps(n)),
-            Overload::ClampTime(limit) | Overload::Resync(limit) => Some(limit),
+        // A limit on the accumulator also counts what the frame before left over.
+        let most_leftover = if self.rule.count == Count::Nearest { step / 2.0 } else { step };
+        let overload_limit = match self.rule.overload {
+            Overload::Drop(steps) | Overload::Carry(steps) => Some(f64::from(steps) * step),
+            Overload::Clamp(steps) | Overload::Reset(steps) => Some(f64::from(steps) * step - most_leftover),
+            Overload::ClampTime(limit) | Overload::Resync(limit) => Some(limit as f64 - most_leftover),
             Overload::Unbounded | Overload::Budget(_) => None,
         };
-        filters.chain(overload).min().map(|longest| SECOND as f64 / longest as f64)
+        let longest_frame = filter_limits.chain(overload_limit).reduce(f64::min)?;
+        Some(if longest_frame < 1.0 { f64::INFINITY } else { SECOND as f64 / longest_frame })
     }
 }

@@ -1,21 +1,21 @@
 //! The engines' stepping rules, spelt as stages.
 
 use super::{
-    Nanos,
+    Nanos, Overload,
     Presentation::{self, Interpolate, Raw},
-    Rate,
+    Rate, SECOND,
 };
 
 /// How an engine stores its step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum StepRounding {
     Exact,
     Truncated,
     Rounded(Nanos),
 }
 
 /// An engine's rule with its default settings.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Preset {
     /// The name that selects it.
     pub name: &'static str,
@@ -29,7 +29,23 @@ pub struct Preset {
     pub summary: &'static str,
     /// The code whose ticks it was compared with.
     pub checked_against: &'static str,
-    pub(super) step: Step,
+    pub(super) step_rounding: StepRounding,
+    /// Replaces the overload stage in `stages`, for an engine whose limit depends on the tick rate.
+    pub(super) overload_at: Option<fn(Rate) -> Overload>,
+}
+
+impl PartialEq for Preset {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Preset {}
+
+/// Ebitengine starts afresh when it is 5 ticks behind, but never for less than 5 ticks at 60 Hz.
+fn ebiten_overload(rate: Rate) -> Overload {
+    let five_ticks = 5 * rate.nanos() / rate.cycles();
+    Overload::Resync(five_ticks.max(5 * SECOND / 60))
 }
 
 const PLAIN: Preset = Preset {
@@ -39,11 +55,12 @@ const PLAIN: Preset = Preset {
     presentation: Raw,
     summary: "",
     checked_against: "",
-    step: Step::Exact,
+    step_rounding: StepRounding::Exact,
+    overload_at: None,
 };
 
 /// Every preset.
-pub static PRESETS: [Preset; 11] = [
+pub static PRESETS: [Preset; 13] = [
     Preset {
         name: "gaffer",
         stages: "max-dt:250ms",
@@ -58,7 +75,7 @@ pub static PRESETS: [Preset; 11] = [
         rate: Rate::hz(64),
         summary: "Limits the delta to 250 ms, ticks at 64 Hz and blends nothing itself.",
         checked_against: "bevy_time 0.20.1",
-        step: Step::Rounded(1),
+        step_rounding: StepRounding::Rounded(1),
         ..PLAIN
     },
     Preset {
@@ -67,6 +84,20 @@ pub static PRESETS: [Preset; 11] = [
         rate: Rate::hz(50),
         summary: "Limits the delta to a third of a second and ticks at 50 Hz.",
         checked_against: "Unity's documentation only, never run",
+        ..PLAIN
+    },
+    Preset {
+        name: "unreal",
+        stages: "max-dt:33333333ns+variable",
+        summary: "Runs one physics step as long as the frame, up to a thirtieth of a second.",
+        checked_against: "Unreal's documentation only, never run",
+        ..PLAIN
+    },
+    Preset {
+        name: "unreal-substep",
+        stages: "max-dt:100ms+semi-fixed",
+        summary: "Splits the frame into at most 6 equal substeps of up to a sixtieth of a second.",
+        checked_against: "Unreal's documentation only, never run",
         ..PLAIN
     },
     Preset {
@@ -97,7 +128,7 @@ pub static PRESETS: [Preset; 11] = [
         stages: "clamp:500ms+skip-idle",
         summary: "Limits the accumulator to 500 ms and draws only frames that tick.",
         checked_against: "MonoGame 125c21d3",
-        step: Step::Rounded(100),
+        step_rounding: StepRounding::Rounded(100),
         ..PLAIN
     },
     Preset {
@@ -118,8 +149,9 @@ pub static PRESETS: [Preset; 11] = [
     Preset {
         name: "ebiten",
         stages: "eager+resync:83333333ns+sync-start",
-        summary: "Ticks up to half a step early; more than 83 ms behind, it runs one tick and starts afresh.",
+        summary: "Ticks up to half a step early; over 5 ticks and 83 ms behind, it runs one tick and starts afresh.",
         checked_against: "Ebitengine 2.9.10",
+        overload_at: Some(ebiten_overload),
         ..PLAIN
     },
     Preset {
@@ -128,7 +160,7 @@ pub static PRESETS: [Preset; 11] = [
         presentation: Interpolate,
         summary: "Ignores long frames, snaps to the display, averages 4 deltas and resets above 8 steps.",
         checked_against: "FrameTimingControl ed335bb2",
-        step: Step::Truncated,
+        step_rounding: StepRounding::Truncated,
         ..PLAIN
     },
 ];

@@ -37,6 +37,19 @@ impl Rate {
         Self::ratio(hz as i64, SECOND)
     }
 
+    /// A rate in hertz, rounded to three decimals.
+    ///
+    /// # Errors
+    /// If it is not between 1 and 10,000.
+    pub fn from_hz(hz: f64) -> Result<Self, ParseError> {
+        let millihertz = (hz * 1e3).round();
+        if (1e3..=1e7).contains(&millihertz) {
+            Ok(Self::ratio(millihertz as i64, 1000 * SECOND))
+        } else {
+            Err(ParseError::Rate(hz.to_string()))
+        }
+    }
+
     pub(super) const fn ratio(cycles: i64, nanos: Nanos) -> Self {
         let (mut divisor, mut rest) = (cycles, nanos);
         while rest != 0 {
@@ -87,6 +100,11 @@ impl Rate {
         floor_div(units, self.cycles)
     }
 
+    /// The same span in the units of another rate.
+    pub(super) fn convert(self, units: Units, to: Self) -> Units {
+        units * Units::from(to.cycles) / Units::from(self.cycles)
+    }
+
     pub(super) fn units_per_second(self) -> f64 {
         self.cycles as f64 * 1e9
     }
@@ -110,12 +128,8 @@ impl FromStr for Rate {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let hz = text.trim().to_ascii_lowercase().trim_end_matches("hz").parse::<f64>().unwrap_or(f64::NAN);
-        let millihertz = (hz * 1e3).round();
-        if (1.0..=10_000.0).contains(&hz) && (hz * 1e3 - millihertz).abs() < 1e-6 {
-            Ok(Self::ratio(millihertz as i64, 1000 * SECOND))
-        } else {
-            Err(ParseError::Rate(text.to_owned()))
-        }
+        let was_not_rounded = |rate: &Self| (rate.as_hz() - hz).abs() < 1e-9;
+        Self::from_hz(hz).ok().filter(was_not_rounded).ok_or_else(|| ParseError::Rate(text.to_owned()))
     }
 }
 

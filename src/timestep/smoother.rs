@@ -1,5 +1,6 @@
 //! Godot's delta smoother: it votes on the refresh rate, then emits whole refreshes. Times are microseconds.
 
+// Every threshold in this file is the engine's own.
 const MICROS_PER_SECOND: i64 = 1_000_000;
 const SHORTEST_SMOOTHED: i64 = 1000;
 const CHECK_FRAMES: i64 = 64;
@@ -84,7 +85,8 @@ impl Smoother {
             }
             self.estimate = fps;
         }
-        let (votes, gap) = (&mut self.votes, fps - self.estimate);
+        let votes = &mut self.votes;
+        let gap = fps - self.estimate;
         let equal = votes.equal;
         let (tally, needed, change) = match gap {
             0 => (&mut votes.equal, u32::MAX, 0),

@@ -3,91 +3,31 @@
 use std::time::Duration;
 
 use super::{
-    Count, Nanos, Overload, Policy, Presentation, Rate,
-    filter::{Delta, Running},
+    Advance, Count, Ledger, Nanos, Overload, Policy, Presentation, Rate, Trigger, TriggerKind,
+    filter::{Delta, FilterState},
     hysteresis::Hysteresis,
     rate::{Units, floor_div},
 };
 
-/// The stage that gave up or deferred time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[expect(missing_docs, reason = "each variant is the stage of that name")]
-pub enum TriggerKind {
-    MaxDt,
-    Outlier,
-    Clamp,
-    Drop,
-    Carry,
-    Reset,
-    Resync,
-    Budget,
-}
-
-impl TriggerKind {
-    /// The stage's name.
-    #[must_use]
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MaxDt => "max-dt",
-            Self::Outlier => "outlier",
-            Self::Clamp => "clamp",
-            Self::Drop => "drop",
-            Self::Carry => "carry",
-            Self::Reset => "reset",
-            Self::Resync => "resync",
-            Self::Budget => "budget",
-        }
-    }
-}
-
-/// A frame in which the policy gave up or deferred time. Smoothing is none.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Trigger {
-    /// The first stage that fired.
-    pub kind: TriggerKind,
-    /// The time given up or deferred by all stages.
-    pub amount: Nanos,
-}
-
-/// What one frame asks of the game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Advance {
-    /// Ticks to run now.
-    pub ticks: u64,
-    /// Whether a limit was hit.
-    pub trigger: Option<Trigger>,
-}
-
-/// Where the time went. `wall` always equals the sum of the rest.
-///
-/// The unit is a nanosecond divided by [`Rate::cycles`], in which a step is exact.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Ledger {
-    /// All the time passed in.
-    pub wall: i128,
-    /// Time turned into ticks.
-    pub simulated: i128,
-    /// The leftover, plus what the stages have yet to release.
-    pub pending: i128,
-    /// Time given up; negative where a filter invented some.
-    pub dropped: i128,
-}
-
 /// The accumulator of one policy.
 #[derive(Debug, Clone)]
 pub struct Stepper {
+    policy: Policy,
+    /// The policy's exact rate.
     rate: Rate,
-    filters: Vec<Running>,
+    filters: Vec<FilterState>,
     count: Count,
     hysteresis: Option<Box<Hysteresis>>,
     overload: Overload,
     presentation: Presentation,
-    /// The most time that the accumulator may hold, and the most ticks that a frame may run.
+    /// The most time that the accumulator may hold.
     max_banked: Units,
+    /// The most ticks that a frame may run.
     max_ticks: i64,
     must_sync: bool,
     tick_seconds: f64,
     accumulator: Units,
+    /// Time that the stages have taken in and will release in later frames.
     held: Units,
     wall: Units,
     simulated: Units,
@@ -98,10 +38,12 @@ impl Stepper {
     /// A stepper with an empty accumulator.
     #[must_use]
     pub fn new(policy: &Policy) -> Self {
-        let (rule, rate) = (&policy.rule, policy.exact_rate());
-        let filters: Vec<_> = rule.filters.iter().map(|&filter| Running::new(filter, rate)).collect();
-        let invented: Units = filters.iter().map(Running::invented).sum();
+        let rule = policy.rule();
+        let rate = policy.exact_rate();
+        let filters: Vec<_> = rule.filters.iter().map(|&filter| FilterState::new(filter, rate)).collect();
+        let invented: Units = filters.iter().map(FilterState::invented).sum();
         Self {
+            policy: policy.clone(),
             rate,
             filters,
             count: rule.count,
@@ -128,6 +70,58 @@ impl Stepper {
             simulated: 0,
             dropped: -invented,
         }
+    }
+
+    /// The policy that it runs, at its current rate.
+    #[must_use]
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Changes the tick rate from the next frame on. The leftover time and the filters' history carry over.
+    pub fn set_rate(&mut self, rate: Rate) {
+        if rate == self.policy.rate() {
+            return;
+        }
+        let old = std::mem::replace(self, Self::new(&self.policy.with_rate(rate)));
+        let new_rate = self.rate;
+        let convert = |units| old.rate.convert(units, new_rate);
+        for (filter, old_filter) in self.filters.iter_mut().zip(&old.filters) {
+            filter.carry_on_from(old_filter, convert);
+        }
+        if let (Some(hysteresis), Some(old_hysteresis)) = (&mut self.hysteresis, &old.hysteresis) {
+            hysteresis.deficit = old_hysteresis.deficit;
+        }
+        if matches!(self.overload, Overload::Budget(_)) {
+            self.max_ticks = old.max_ticks;
+        }
+        self.must_sync = old.must_sync;
+        self.wall = convert(old.wall);
+        self.simulated = convert(old.simulated);
+        self.held = convert(old.held);
+        self.set_accumulator(convert(old.accumulator));
+    }
+
+    /// Shifts the accumulator, to follow the phase of a real game. The shift is booked against dropped time.
+    #[cfg(feature = "cli")]
+    pub(crate) fn nudge(&mut self, by: Nanos) {
+        if self.count.is_fixed() {
+            self.set_accumulator(self.accumulator + self.rate.to_units(by));
+        }
+    }
+
+    /// Sets the accumulator, and dropped time to whatever then balances the ledger.
+    fn set_accumulator(&mut self, banked: Units) {
+        self.accumulator = banked;
+        if let Some(hysteresis) = &mut self.hysteresis {
+            // This stage keeps its own copy of the fraction of a step, which is never negative.
+            let scale = self.rate.units_per_second();
+            let banked = banked.max(0);
+            let fraction = banked % self.rate.step();
+            hysteresis.accumulator = to_f64(fraction) / scale;
+            self.accumulator = banked - fraction + Units::from((hysteresis.accumulator * scale) as i64);
+        }
+        self.dropped = self.wall - self.simulated - self.accumulator - self.held;
     }
 
     /// Says how long a tick takes to run, which only a `budget` stage needs to know.
@@ -178,7 +172,7 @@ impl Stepper {
         self.simulated += ran;
         self.accumulator -= ran;
         if due > ticks {
-            self.refuse(Units::from(due - ticks) * self.rate.step(), delta);
+            self.shed_surplus(Units::from(due - ticks) * self.rate.step(), delta);
         }
         ticks
     }
@@ -186,7 +180,8 @@ impl Stepper {
     /// Adds the delta to the accumulator and counts the ticks that are due.
     #[inline]
     fn bank(&mut self, delta: &mut Delta) -> i64 {
-        let (step, before) = (self.rate.nanos(), self.accumulator);
+        let step = self.rate.nanos();
+        let before = self.accumulator;
         self.accumulator += delta.passed;
         let Some(hysteresis) = &mut self.hysteresis else {
             let rounding = if self.count == Count::Nearest { step / 2 } else { 0 };
@@ -197,7 +192,8 @@ impl Stepper {
         let scale = self.rate.units_per_second();
         let units = |seconds: f64| Units::from((seconds * scale) as i64);
         // The stage knows only its own fraction of a step; anything more is debt that `carry` kept.
-        let (debt, deficit) = (before - units(hysteresis.accumulator), units(hysteresis.deficit));
+        let debt = before - units(hysteresis.accumulator);
+        let deficit = units(hysteresis.deficit);
         let due = hysteresis.drain(to_f64(delta.passed) / scale) + floor_div(debt, step);
         let settled = Units::from(due) * Units::from(step) + units(hysteresis.accumulator);
         let held = units(hysteresis.deficit) - deficit;
@@ -208,7 +204,7 @@ impl Stepper {
     }
 
     #[cold]
-    fn refuse(&mut self, surplus: Units, delta: &mut Delta) {
+    fn shed_surplus(&mut self, surplus: Units, delta: &mut Delta) {
         let kind = match self.overload {
             Overload::Carry(_) => return delta.fire(TriggerKind::Carry, surplus),
             Overload::Budget(_) => TriggerKind::Budget,

@@ -119,6 +119,85 @@ fn the_rate_is_the_suffix_then_the_option_then_the_presets_own() {
     assert_eq!(rate("bevy", None), Rate::hz(64));
 }
 
+#[test]
+fn a_rule_built_in_code_is_checked_like_a_spelt_one() {
+    let rule = Rule::default();
+    assert_eq!(rule.with_overload(Overload::Clamp(0)), "clamp:0".parse());
+    assert!(rule.with_filters(vec![Filter::Mean { frames: 0, guard: None }]).is_err());
+    assert!(rule.with_filters(vec![Filter::MaxDt(-1)]).is_err());
+    assert!(rule.with_count(Count::Hysteresis(f64::NAN)).is_err());
+    assert!(rule.with_sync_start().is_err());
+    assert!(Rule::new(Vec::new(), Count::Variable, Overload::Drop(8)).is_err());
+    assert!(Rate::from_hz(f64::NAN).is_err());
+}
+
+#[test]
+fn durations_are_exact_and_need_a_unit() {
+    for (text, nanos) in
+        [("0.3ms", 300_000), ("1m30s", 90 * SECOND), ("1 min 2 s", 62 * SECOND), ("7µs", 7000), ("0", 0)]
+    {
+        assert_eq!(parse_duration(text), Ok(nanos), "{text}");
+    }
+    for text in ["", "5", "ms", "-1s", "1s5", "1.2.3s", "366d", "1e3ms", "99999999999999999999s"] {
+        assert!(parse_duration(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn full_speed_holds_down_to_the_stated_frame_rate_and_no_further() {
+    let loses_time = |policy: &str, fps: f64| {
+        let mut stepper = stepper(policy);
+        (0..2000).filter_map(|_| stepper.advance_nanos((1e9 / fps) as Nanos).trigger).count() > 1
+    };
+    for (policy, expected) in [
+        ("clamp:5", 15.0),
+        ("clamp:100ms", 12.0),
+        ("nearest+clamp:3", 24.0),
+        ("reset:4", 20.0),
+        ("drop:8", 7.5),
+        ("max-dt:250ms", 4.0),
+        ("ebiten", 15.0),
+    ] {
+        let stated = policy.parse::<Policy>().unwrap().lowest_full_speed_fps().unwrap();
+        assert!((stated - expected).abs() < 1e-3, "{policy}: {stated}");
+        assert!((1..50).all(|above| !loses_time(policy, stated * (1.0 + f64::from(above) / 97.0))), "{policy}");
+        assert!(loses_time(policy, stated * 0.97), "{policy}");
+    }
+    assert_eq!("clamp:1".parse::<Policy>().unwrap().lowest_full_speed_fps(), Some(f64::INFINITY));
+}
+
+#[test]
+fn ebiten_allows_five_ticks_below_60_hz_and_83_ms_above() {
+    assert_eq!(ticks("ebiten@30", &[0, 150, 170]), [0, 4, 1]);
+    assert_eq!(ticks("ebiten@120", &[0, 80, 90]), [0, 9, 1]);
+    assert_eq!("ebiten".parse::<Policy>().unwrap().with_rate(Rate::hz(30)), "ebiten@30".parse().unwrap());
+}
+
+#[test]
+fn unreal_limits_its_one_step_or_its_substeps() {
+    assert_eq!(ticks("unreal", &[5, 500]), [1, 1]);
+    assert_eq!(ticks("unreal-substep", &[16, 17, 500]), [1, 2, 6]);
+}
+
+#[test]
+fn a_change_of_rate_keeps_the_leftover_and_the_filters_history() {
+    let mut stepper = stepper("mean:2+drop:8@100");
+    stepper.advance_nanos(24 * MILLISECOND);
+    stepper.set_rate(Rate::hz(250));
+    assert_eq!(stepper.leftover(), 7 * MILLISECOND);
+    assert_eq!(stepper.advance_nanos(4 * MILLISECOND).ticks, 5);
+    assert_eq!(stepper.simulated(), 30 * MILLISECOND);
+    assert_eq!(stepper.policy().to_string(), "mean:2+drop:8@250/interpolate");
+}
+
+#[test]
+fn a_nudge_moves_time_between_the_leftover_and_what_was_dropped() {
+    let mut stepper = stepper("drop:8@100");
+    stepper.advance_nanos(14 * MILLISECOND);
+    stepper.nudge(3 * MILLISECOND);
+    assert_eq!([stepper.leftover(), stepper.dropped()], [7 * MILLISECOND, -3 * MILLISECOND]);
+}
+
 fn any_policy() -> impl Strategy<Value = Policy> {
     let chain = prop::collection::vec(select(STAGES.iter().map(|stage| stage.example).collect::<Vec<_>>()), 1..5);
     let preset = select(PRESETS.iter().map(|preset| preset.name.to_owned()).collect::<Vec<_>>());
@@ -152,6 +231,21 @@ proptest! {
             prop_assert_eq!(ledger.simulated + ledger.pending + ledger.dropped, wall);
             prop_assert!(!policy.rule.count.is_fixed() || ledger.simulated == ticks * rate.step());
             prop_assert!((0.0..=2.0).contains(&stepper.blend()));
+        }
+    }
+
+    #[test]
+    fn the_ledger_balances_through_nudges_and_changes_of_rate(
+        policy in any_policy(),
+        frames in prop::collection::vec((0..40 * MILLISECOND, -9 * MILLISECOND..9 * MILLISECOND, 1..500_u16), 1..40),
+    ) {
+        let mut stepper = Stepper::new(&policy);
+        for (dt, nudge, hz) in frames {
+            stepper.set_rate(Rate::hz(hz));
+            stepper.nudge(nudge);
+            prop_assert!(stepper.advance_nanos(dt).ticks < 10_000);
+            let ledger = stepper.ledger();
+            prop_assert_eq!(ledger.simulated + ledger.pending + ledger.dropped, ledger.wall);
         }
     }
 
