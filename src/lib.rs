@@ -18,6 +18,8 @@ mod analysis;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod dashboard;
+#[cfg(feature = "cli")]
+mod engines;
 #[cfg(all(unix, feature = "cli"))]
 mod live;
 #[cfg(feature = "cli")]

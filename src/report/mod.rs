@@ -8,10 +8,11 @@ pub mod diff;
 mod document;
 pub mod export;
 pub mod html;
-pub mod lua;
 pub mod markdown;
 pub mod text;
 pub mod timeline;
 pub mod tuning;
 
 pub use document::Block;
+
+pub use crate::engines::love as lua;

@@ -2,7 +2,7 @@
 
 use crate::timestep::{Filter, Overload, Policy, Presentation};
 
-pub const RECORDER: &str = include_str!("recorder.lua");
+pub const RECORDER: &str = include_str!("tickscope.lua");
 
 /// The loop for a policy whose rule [`is_simple`](crate::analysis::tune::is_simple).
 pub fn game_loop(policy: &Policy) -> String {

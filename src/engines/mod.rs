@@ -1,0 +1,3 @@
+//! What tickscope knows about each engine.
+
+pub mod love;
