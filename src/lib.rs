@@ -20,6 +20,8 @@ pub mod cli;
 mod dashboard;
 #[cfg(feature = "cli")]
 mod engines;
+#[cfg(feature = "cli")]
+mod lanes;
 #[cfg(all(unix, feature = "cli"))]
 mod live;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Dist, Distribution, millis};
-use crate::{timestep::Nanos, trace::Frame};
+use crate::{timestep::Nanos, trace::Table};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct FrameStats {
@@ -20,19 +20,17 @@ impl FrameStats {
     pub const LOW_DEFINITION: &str = "from the mean time of that share of the slowest frames";
     pub const STUTTER_DEFINITION: &str = "frames over 2.5 times the average";
 
-    pub fn new(frames: &[Frame]) -> Self {
-        let intervals: Distribution = frames.iter().map(|frame| frame.dt).collect();
+    pub fn new(frames: &Table) -> Self {
+        let intervals: Distribution = frames.dts(0..frames.len()).collect();
         let mean = intervals.mean().unwrap_or(0.0);
         let fps = |frame_time: f64| (frame_time > 0.0).then(|| 1e9 / frame_time);
         let rising: Vec<(Nanos, u64)> = intervals.values().collect();
         let low = |one_in: u64| fps(mean_of_last(&rising, intervals.count().div_ceil(one_in)));
         let stutter = (2.5 * mean) as Nanos;
-        let (total, stutters) = frames
-            .iter()
-            .fold((0, 0), |(total, stutters), frame| (total + frame.dt, stutters + usize::from(frame.dt > stutter)));
+        let stutters = frames.dts(0..frames.len()).filter(|&dt| dt > stutter).count();
         Self {
             count: frames.len(),
-            total_ms: millis(total),
+            total_ms: millis(frames.duration()),
             interval_ms: intervals.brief(),
             average_fps: fps(mean),
             low_1_percent_fps: low(100),

@@ -117,8 +117,9 @@ fn scopes(analysis: &Analysis) -> Vec<(&'static str, String, Value)> {
         ("terminal", String::new(), analysis.terminal.as_ref().map_or(unmeasured, |stats| serde_json::json!(stats))),
         ("findings", String::new(), causes.into()),
     ];
-    scopes
-        .extend(analysis.lanes.iter().map(|lane| ("lanes", format!(" for {}", lane.policy), serde_json::json!(lane))));
+    scopes.extend(
+        analysis.lanes.iter().map(|lane| ("lanes", format!(" for {}", lane.subject.policy), serde_json::json!(lane))),
+    );
     scopes
 }
 

@@ -3,18 +3,19 @@
 pub mod comparison;
 mod distribution;
 pub mod findings;
+pub mod fit;
 mod frame_stats;
 pub mod gate;
 pub mod histograms;
-mod lane;
+pub mod mistakes;
 mod summary;
 mod tally;
 pub mod tune;
 pub mod words;
 
 pub use distribution::{Bulk, Dist, Distribution, Record};
+pub use fit::plan;
 pub use frame_stats::FrameStats;
-pub use lane::{Lane, Step, Totals, play};
 pub use summary::{Analysis, LaneSummary, TerminalStats};
 pub use tally::Tally;
 

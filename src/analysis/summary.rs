@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Dist, Distribution, FrameStats, Step, Tally, Totals,
+    Dist, Distribution, FrameStats, Tally,
     findings::{Finding, Survey, Symptoms},
     histograms::Histograms,
     millis,
 };
 use crate::{
-    timestep::Policy,
-    trace::{Basis, OutputBasis, ReplyPattern, Script, Segment, Source, Trace},
+    lanes::{LaneFrame, LaneSpec, Plan, Subject, Totals},
+    trace::{Basis, Column, OutputBasis, ReplyPattern, Source, Trace},
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -38,8 +38,8 @@ pub struct TerminalStats {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct LaneSummary {
-    #[serde(serialize_with = "spelt_out")]
-    pub policy: Policy,
+    #[serde(flatten)]
+    pub subject: Subject,
     pub segment: usize,
     pub tick_rate: f64,
     pub frames: u64,
@@ -63,22 +63,18 @@ pub struct LaneSummary {
     pub histograms: Histograms,
 }
 
-fn spelt_out<S: Serializer>(policy: &Policy, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(policy)
-}
-
 fn basis_in_words<S: Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
     serializer
         .collect_map([("display_time", basis.display.describe()), ("output_delay", basis.output.describe().into())])
 }
 
 impl LaneSummary {
-    pub fn new(policy: &Policy, tally: &Tally, totals: Totals, output: OutputBasis) -> Self {
+    pub fn new(subject: &Subject, tally: &Tally, totals: Totals, output: OutputBasis) -> Self {
         let per_wall = |amount: f64| (totals.wall > 0).then(|| amount / totals.wall as f64);
         Self {
-            policy: policy.clone(),
+            subject: subject.clone(),
             segment: 0,
-            tick_rate: policy.rate.as_hz(),
+            tick_rate: subject.policy.rate.as_hz(),
             frames: tally.frames,
             fps: per_wall(tally.frames as f64 * 1e9),
             longest_frame_ms: millis(tally.longest_frame),
@@ -88,7 +84,7 @@ impl LaneSummary {
             trigger_kinds: tally.trigger_kinds.iter().map(|(kind, &count)| (kind.name(), count)).collect(),
             trigger_ms: tally.triggers.brief(),
             dropped_ms: millis(totals.dropped),
-            speed: per_wall(totals.simulated as f64),
+            speed: totals.speed(),
             ticks_per_frame: tally.ticks_per_frame().collect(),
             leftover_ms: tally.leftover.brief(),
             presentation_delay_ms: tally.delay.brief(),
@@ -108,18 +104,16 @@ impl Analysis {
     }
 
     /// `progress` is told the number of lanes each time that one is done.
-    pub fn new(trace: &Trace, script: &Script, progress: impl Fn(usize) + Sync) -> Self {
-        let segments = script.segments(trace.frames.len());
-        let lanes: Vec<(usize, &Segment, &Policy)> = (segments.iter().enumerate())
-            .flat_map(|(number, segment)| segment.setup.policies.iter().map(move |policy| (number, segment, policy)))
-            .collect();
+    pub fn new(trace: &Trace, plan: &Plan, progress: impl Fn(usize) + Sync) -> Self {
+        let segments = plan.segments(trace.frames.len());
+        let lanes: Vec<&LaneSpec> = segments.iter().flat_map(|segment| &segment.lanes).collect();
         let survey = Survey::new(trace);
         let (results, (frames, terminal)): (Vec<(LaneSummary, Vec<Finding>)>, _) = rayon::join(
             || {
                 lanes
                     .par_iter()
                     .with_max_len(1)
-                    .map(|&lane| run_lane(trace, script, &survey, lane))
+                    .map(|&lane| run_lane(trace, &survey, lane))
                     .inspect(|_| progress(lanes.len()))
                     .collect()
             },
@@ -131,19 +125,15 @@ impl Analysis {
     }
 }
 
-fn run_lane(
-    trace: &Trace,
-    script: &Script,
-    survey: &Survey,
-    (number, segment, policy): (usize, &Segment, &Policy),
-) -> (LaneSummary, Vec<Finding>) {
-    let mut symptoms = Symptoms::new(survey, policy, segment.frames.clone());
-    let observe = |index: usize, step: &Step| symptoms.observe(index, trace.frames[index].dt, step);
-    let (tally, totals) = Tally::of(trace, script, segment.frames.clone(), policy, observe);
+fn run_lane(trace: &Trace, survey: &Survey, spec: &LaneSpec) -> (LaneSummary, Vec<Finding>) {
+    let policy = &spec.subject.policy;
+    let mut symptoms = Symptoms::new(survey, policy, spec.frames.clone());
+    let observe = |frame: &LaneFrame| symptoms.observe(frame.index, trace.frames.dt(frame.index), frame);
+    let (tally, totals) = Tally::of(trace, spec, observe);
     let summary = LaneSummary {
-        segment: number,
+        segment: spec.segment,
         histograms: Histograms::new(policy, &tally),
-        ..LaneSummary::new(policy, &tally, totals, trace.basis.output)
+        ..LaneSummary::new(&spec.subject, &tally, totals, trace.basis.output)
     };
     let findings = symptoms.diagnose(&summary);
     (summary, findings)
@@ -151,17 +141,17 @@ fn run_lane(
 
 impl TerminalStats {
     fn new(trace: &Trace) -> Option<Self> {
-        trace.replies.first()?;
-        let acks: Distribution = trace.replies.iter().filter_map(|reply| reply.ack()).collect();
-        let (mut pattern, mut clock) = (ReplyPattern::default(), 0);
-        for frame in &trace.frames {
-            clock += frame.dt;
-            frame.output.get().inspect(|output| pattern.observe(clock + output));
+        let frames = &trace.frames;
+        frames.has(Column::Bytes).then_some(())?;
+        let acks: Distribution = frames.values(Column::Ack).map(|ack| ack as i64).collect();
+        let mut pattern = ReplyPattern::default();
+        for index in 0..frames.len() {
+            trace.output(index).inspect(|output| pattern.observe(frames.time(index) + output));
         }
         Some(Self {
             ack_ms: acks.brief(),
-            lost_acks: trace.replies.len() - acks.count() as usize,
-            bytes: trace.replies.iter().map(|reply| u64::from(reply.bytes)).sum(),
+            lost_acks: frames.len() - acks.count() as usize,
+            bytes: frames.values(Column::Bytes).sum::<f64>() as u64,
             caveat: trace.route.caveat(&pattern).filter(|_| acks.count() > 0),
         })
     }

@@ -1,11 +1,12 @@
 //! The distributions of a lane's frames.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
-use super::{Bulk, Distribution, Record, Step, Totals, play};
+use super::{Bulk, Distribution, Record};
 use crate::{
-    timestep::{Nanos, Policy, TriggerKind},
-    trace::{Script, Trace},
+    lanes::{Cursor, LaneFrame, LaneSpec, Totals},
+    timestep::{Nanos, TriggerKind},
+    trace::Trace,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -30,50 +31,50 @@ pub struct Tally<D = Distribution> {
 impl<D: Record> Tally<D> {
     /// Counts all of a frame but its presentation delay, which a live run learns only later.
     #[inline]
-    pub fn record(&mut self, step: &Step) {
+    pub fn record(&mut self, frame: &LaneFrame) {
         self.frames += 1;
-        self.longest_frame = self.longest_frame.max(step.dt);
-        match self.few_ticks.get_mut(step.ticks as usize) {
+        self.longest_frame = self.longest_frame.max(frame.dt);
+        match self.few_ticks.get_mut(frame.ticks as usize) {
             Some(frames) => *frames += 1,
-            None => *self.bursts.entry(step.ticks).or_default() += 1,
+            None => *self.bursts.entry(frame.ticks).or_default() += 1,
         }
-        if let Some(trigger) = step.trigger {
+        if let Some(trigger) = frame.trigger {
             *self.trigger_kinds.entry(trigger.kind).or_default() += 1;
             self.triggers.record(trigger.amount);
         }
-        self.leftover.record(step.leftover);
-        if let Some(error) = step.error {
+        if let Some(leftover) = frame.leftover {
+            self.leftover.record(leftover);
+        }
+        if let Some(error) = frame.error {
             self.error.record(error);
         }
     }
 
     /// Counts a frame's presentation delay, if it was drawn and its output delay is known.
     #[inline]
-    pub fn record_delay(&mut self, step: &Step, output: Option<Nanos>) {
-        if let Some((delay, output)) = step.delay(output).zip(output) {
-            self.delay.record(delay);
-            self.state_age.record(step.state_age);
-            self.work.record(step.work);
-            self.output.record(output);
+    pub fn record_delay(&mut self, frame: &LaneFrame) {
+        let (Some(delay), Some(state_age), Some(output)) = (frame.delay(), frame.state_age, frame.output) else {
+            return;
+        };
+        self.delay.record(delay);
+        self.state_age.record(state_age);
+        self.output.record(output);
+        if let Some(work) = frame.work {
+            self.work.record(work);
         }
     }
 }
 
 impl Tally {
-    /// Runs a policy over some of a trace's frames and counts them. `visit` sees each frame that the lane takes.
-    pub fn of(
-        trace: &Trace,
-        script: &Script,
-        frames: Range<usize>,
-        policy: &Policy,
-        mut visit: impl FnMut(usize, &Step),
-    ) -> (Self, Totals) {
+    /// Runs a lane and counts its frames. `visit` sees each one.
+    pub fn of(trace: &Trace, spec: &LaneSpec, mut visit: impl FnMut(&LaneFrame)) -> (Self, Totals) {
         let mut bulk = Tally::<Bulk>::default();
-        let totals = play(trace, script, frames, policy, |index, step, _| {
-            bulk.record(step);
-            bulk.record_delay(step, trace.frames[index].output.get());
-            visit(index, step);
-        });
+        let mut cursor = Cursor::new(trace, spec);
+        for frame in cursor.frames(trace) {
+            bulk.record(&frame);
+            bulk.record_delay(&frame);
+            visit(&frame);
+        }
         let tally = Self {
             frames: bulk.frames,
             longest_frame: bulk.longest_frame,
@@ -88,7 +89,7 @@ impl Tally {
             work: bulk.work.finish(),
             output: bulk.output.finish(),
         };
-        (tally, totals)
+        (tally, cursor.totals())
     }
 
     /// Each tick count that occurred with its number of frames, in rising order.

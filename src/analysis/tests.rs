@@ -8,19 +8,20 @@ use super::{
     *,
 };
 use crate::{
+    lanes::{Overrides, Plan, Simulated, SourceFrame},
     testing::seeded,
     timestep::{MILLISECOND, Presentation, Rate},
-    trace::{Frame, Overrides, Script, Trace, synth},
+    trace::{Basis, Column, OutputBasis, Trace, synth},
 };
 
-fn script(trace: &Trace, policy: &str, cost_ms: i64) -> Script {
+fn plan_for(trace: &Trace, policy: &str, cost_ms: i64) -> Plan {
     let policies = vec![policy.parse().unwrap()];
-    Script::new(trace, &Overrides { policies, tick_cost: Some(cost_ms * MILLISECOND), ..Overrides::default() })
+    plan(trace, &Overrides { policies, tick_cost: Some(cost_ms * MILLISECOND), ..Overrides::default() })
 }
 
 fn analyse(recipe: &str, policy: &str, cost_ms: i64) -> Analysis {
     let trace = synth::generate(recipe).unwrap();
-    Analysis::new(&trace, &script(&trace, policy, cost_ms), |_| {})
+    Analysis::new(&trace, &plan_for(&trace, policy, cost_ms), |_| {})
 }
 
 fn causes(analysis: &Analysis) -> Vec<Cause> {
@@ -29,7 +30,7 @@ fn causes(analysis: &Analysis) -> Vec<Cause> {
 
 fn tuned(recipe: &str, policy: &str, cost_ms: i64, goal: &Goal) -> Result<Tuning, TuneError> {
     let trace = synth::generate(recipe).unwrap();
-    tune::tune(&trace, &script(&trace, policy, cost_ms), goal, |_| {})
+    tune::tune(&trace, &plan_for(&trace, policy, cost_ms), goal, |_| {})
 }
 
 const ANY: Goal = Goal { max_delay: None, tick_rates: Vec::new() };
@@ -44,9 +45,10 @@ fn with_19_ms_ticks_unbounded_spirals_and_a_clamp_settles_at_10_fps() {
 
 #[test]
 fn presentation_delay_is_state_age_plus_tick_work_plus_output() {
-    let frame = Frame { output: Some(7 * MILLISECOND).into(), ..Frame::new(20 * MILLISECOND) };
-    let trace = Trace { frames: vec![frame; 10], ..Trace::default() };
-    let lane = &Analysis::new(&trace, &script(&trace, "drop:8@100", 3), |_| {}).lanes[0];
+    let basis = Basis { output: OutputBasis::WriteTime, ..Basis::default() };
+    let mut trace = Trace { frames: [20 * MILLISECOND; 10].into_iter().collect(), basis, ..Trace::default() };
+    (0..10).for_each(|index| trace.frames.set(Column::Output, index, 7e6));
+    let lane = &Analysis::new(&trace, &plan_for(&trace, "drop:8@100", 3), |_| {}).lanes[0];
     assert!((lane.presentation_delay_ms.unwrap().max - (10.0 + 2.0 * 3.0 + 7.0)).abs() < 1e-9);
 }
 
@@ -89,8 +91,12 @@ fn each_planted_cause_is_found_and_nothing_else() {
 fn an_odd_start_up_frame_is_no_finding_but_a_later_one_is() {
     let with_stall_at = |index: usize| {
         let mut trace = synth::generate("60hz").unwrap();
-        trace.frames[index].dt = 900 * MILLISECOND;
-        Analysis::new(&trace, &script(&trace, "clamp:5", 0), |_| {})
+        trace.frames = (0..)
+            .zip(trace.frames.dts(0..600))
+            .map(|(at, dt)| if at == index { 900 * MILLISECOND } else { dt })
+            .collect();
+        trace.basis = Basis::default();
+        Analysis::new(&trace, &plan_for(&trace, "clamp:5", 0), |_| {})
     };
     assert!(with_stall_at(1).findings.is_empty());
     assert_eq!(with_stall_at(300).findings[0].frames, [300]);
@@ -101,14 +107,14 @@ fn tune_mends_a_noisy_clock_and_leaves_a_good_policy_alone() {
     let noisy = tuned("60hz,jitter=1ms,for=30s", "clamp:5", 0, &ANY).unwrap();
     let error = |lane: &LaneSummary| lane.animation_error_ms.unwrap().mean;
     assert!(!noisy.keep_current && error(&noisy.recommended) < error(&noisy.current) / 2.0);
-    assert_eq!(noisy.recommended.policy.presentation, Presentation::Interpolate);
+    assert_eq!(noisy.recommended.subject.policy.presentation, Presentation::Interpolate);
     assert!(tuned("144hz", "clamp:5", 0, &ANY).unwrap().keep_current);
 }
 
 #[test]
 fn tune_never_recommends_an_unbounded_policy() {
     let tuning = tuned("144hz", "unbounded", 0, &ANY).unwrap();
-    assert_eq!(tuning.recommended.policy.short_name(), "drop:8");
+    assert_eq!(tuning.recommended.subject.policy.short_name(), "drop:8");
 }
 
 #[test]
@@ -122,17 +128,17 @@ fn tune_stays_within_the_delay_or_says_that_nothing_does() {
 #[test]
 fn tune_lowers_the_tick_rate_when_ticks_cost_too_much_and_it_may() {
     let goal = Goal { tick_rates: vec![Rate::hz(30), Rate::hz(60)], ..ANY };
-    assert_eq!(tuned("60hz", "clamp:5", 19, &goal).unwrap().recommended.policy.rate, Rate::hz(30));
+    assert_eq!(tuned("60hz", "clamp:5", 19, &goal).unwrap().recommended.subject.policy.rate, Rate::hz(30));
 }
 
 #[test]
 fn tune_is_not_lured_by_a_smeared_stall_a_lucky_phase_or_a_deeper_spiral() {
     let pick = |recipe, cost, goal: &Goal| tuned(recipe, "clamp:5", cost, goal).unwrap().recommended;
-    assert_eq!(pick("60hz,hitch=1s/20s,for=60s", 0, &ANY).policy.short_name(), "drop:15");
+    assert_eq!(pick("60hz,hitch=1s/20s,for=60s", 0, &ANY).subject.policy.short_name(), "drop:15");
     let hurried = Goal { max_delay: Some(10 * MILLISECOND), ..ANY };
-    assert_ne!(pick("60hz", 0, &hurried).policy.short_name(), "drop:8/raw");
+    assert_ne!(pick("60hz", 0, &hurried).subject.policy.short_name(), "drop:8/raw");
     assert!(pick("60hz", 19, &ANY).fps.unwrap() >= 10.0);
-    assert_eq!(pick("144hz", 0, &Goal { tick_rates: vec![Rate::hz(30)], ..ANY }).policy.rate, Rate::hz(30));
+    assert_eq!(pick("144hz", 0, &Goal { tick_rates: vec![Rate::hz(30)], ..ANY }).subject.policy.rate, Rate::hz(30));
 }
 
 #[test]
@@ -187,9 +193,9 @@ let mut one_by_one = Distribution::default();
 
     #[test]
     fn every_frame_lands_in_a_tick_bin(frames in prop::collection::vec(0..20_000_i64, 1..50), slots in 1..12_usize) {
-        let (mut lane, mut tally) = (Lane::new(&"unbounded".parse().unwrap()), <Tally>::default());
+        let (mut lane, mut tally) = (Simulated::new(&"unbounded".parse().unwrap()), <Tally>::default());
         for millis in &frames {
-            tally.record(&lane.advance(millis * MILLISECOND, None).unwrap());
+            tally.record(&lane.offer(SourceFrame { index: 0, time: 0, dt: millis * MILLISECOND, display: None, output: None }).unwrap());
         }
         let bins = tick_bins(&tally, tally.largest_burst(), slots);
         prop_assert!(bins.len() <= slots);

@@ -17,8 +17,9 @@ use super::{
 };
 use crate::{
     dashboard::{Dashboard, Glyphs, Load, Playback, Theme},
+    lanes::Overrides,
     live::{self, Ending, Feed, Follower, Outcome},
-    trace::{MAX_LANES, Overrides, Setup, Trace, synth},
+    trace::{MAX_LANES, Setup, Trace, synth},
 };
 
 const NO_TERMINAL: &str =

@@ -18,8 +18,8 @@ pub fn run(args: &DiffArgs) -> Result<Verdict> {
     // One after the other, so that only one trace is in memory.
     let side = |trace: &str, policy: &Option<String>| -> Result<_> {
         let policy = policy.iter().chain(&args.lanes.policy).take(1).cloned().collect();
-        let (trace, script) = input::load(trace, &LaneOptions { policy, ..args.lanes.clone() }, &args.file)?;
-        Ok(analyse(&trace, &script))
+        let (trace, plan) = input::load(trace, &LaneOptions { policy, ..args.lanes.clone() }, &args.file)?;
+        Ok(analyse(&trace, &plan))
     };
     let diff = Diff::new(side(&args.before, &args.before_policy)?, side(&args.after, &args.after_policy)?);
     let breaches = args.gates.breaches(&diff.after)?;

@@ -16,7 +16,7 @@ use crate::report::{
 pub fn run(args: &ExportArgs) -> Result<()> {
     let is_one_lane = args.input.lanes.policy.len() <= 1;
     ensure!(is_one_lane || args.to == Target::Perfetto, "that export holds one lane; give --policy once");
-    let (trace, script) = args.input.load()?;
+    let (trace, plan) = args.input.load()?;
     if trace.source.unit_from.is_some_and(|from| from != "the format") || trace.source.stream.is_some() {
         let facts =
             source_facts(&trace.source, trace.basis).into_iter().map(|(label, value)| format!("{label}: {value}"));
@@ -32,10 +32,10 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         }
     };
     let write = |out: &mut dyn Write| match args.to {
-        Target::Csv => csv::write(&trace, &script, out, &progress),
-        Target::Ticks => ticks::write(&trace, &script, out, &progress),
-        Target::Perfetto => perfetto::write(&trace, &script, out, &progress),
-        Target::Hlog => hlog::write(&trace, &script, out, &progress),
+        Target::Csv => csv::write(&trace, &plan, out, &progress),
+        Target::Ticks => ticks::write(&trace, &plan, out, &progress),
+        Target::Perfetto => perfetto::write(&trace, &plan, out, &progress),
+        Target::Hlog => hlog::write(&trace, &plan, out, &progress),
     };
     match &args.output {
         Some(path) => {

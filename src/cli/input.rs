@@ -12,10 +12,14 @@ use super::{
     options::{FileOptions, LaneOptions, TraceArgs},
     output,
 };
-use crate::trace::{self, Script, Trace, bundled, import, synth};
+use crate::{
+    analysis,
+    lanes::Plan,
+    trace::{self, Trace, bundled, import, synth},
+};
 
 impl TraceArgs {
-    pub fn load(&self) -> Result<(Trace, Script)> {
+    pub fn load(&self) -> Result<(Trace, Plan)> {
         load(&self.trace, &self.lanes, &self.file)
     }
 }
@@ -24,7 +28,7 @@ pub fn display_name(argument: &str) -> &str {
     if argument == "-" { "standard input" } else { argument }
 }
 
-pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(Trace, Script)> {
+pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(Trace, Plan)> {
     let overrides = lanes.overrides()?;
     let name = display_name(argument);
     let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
@@ -38,8 +42,8 @@ pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(
     }
     trace.source.set_name(name);
     trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
-    let script = Script::new(&trace, &overrides);
-    Ok((trace, script))
+    let plan = analysis::plan(&trace, &overrides);
+    Ok((trace, plan))
 }
 
 pub fn refuse_typed_input(argument: &str) -> Result<()> {

@@ -6,9 +6,10 @@ use clap::{Args, ValueEnum};
 use crate::{
     analysis::gate::Gate,
     dashboard::Glyphs,
+    lanes::Overrides,
     timestep::{Nanos, Policy, Rate, SECOND, parse_duration},
     trace::{
-        Overrides, SceneKind,
+        SceneKind,
         import::{self, Unit},
     },
 };

@@ -10,24 +10,25 @@ use super::{
 };
 use crate::{
     analysis::Analysis,
+    lanes::Plan,
     report::{analysis, timeline},
-    trace::{Script, Trace},
+    trace::Trace,
 };
 
 pub fn run(args: &ReportArgs) -> Result<Verdict> {
-    let (trace, script) = args.input.load()?;
-    let analysis = analyse(&trace, &script);
+    let (trace, plan) = args.input.load()?;
+    let analysis = analyse(&trace, &plan);
     let breaches = args.gates.breaches(&analysis)?;
     output::print_as(args.format, &analysis, || {
-        let charts = if args.format == Format::Html { timeline::charts(&trace, &script) } else { Vec::new() };
+        let charts = if args.format == Format::Html { timeline::charts(&trace, &plan) } else { Vec::new() };
         analysis::document(&analysis, charts)
     })?;
     Ok(announce(&breaches))
 }
 
-pub fn analyse(trace: &Trace, script: &Script) -> Analysis {
+pub fn analyse(trace: &Trace, plan: &Plan) -> Analysis {
     let bar = output::progress("analysing", 1);
-    Analysis::new(trace, script, |lanes| {
+    Analysis::new(trace, plan, |lanes| {
         bar.set_length(lanes as u64);
         bar.inc(1);
     })

@@ -68,12 +68,12 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
 
 /// The table covers the whole trace, however much of it was played, so that `report` gives the same one.
 pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
-    let (analysis, overrides, file) = (analyse(playback.trace(), playback.script()), playback.overrides(), &args.file);
+    let (analysis, overrides, file) = (analyse(playback.trace(), playback.plan()), playback.overrides(), &args.file);
     let frames = count(analysis.frames.count as u64, "frame");
     let mut blocks = vec![Block::Paragraph(format!(
         "{}: {frames} in {}",
         analysis.source.name,
-        duration(playback.trace().duration())
+        duration(playback.trace().frames.duration())
     ))];
     blocks.extend(analysis.segments().flat_map(comparison_table));
 

@@ -14,10 +14,10 @@ use crate::{
 
 pub fn run(args: &TuneArgs) -> Result<Verdict> {
     ensure!(args.input.lanes.policy.len() <= 1, "--policy names the game's current policy here; give it once");
-    let (trace, script) = args.input.load()?;
+    let (trace, plan) = args.input.load()?;
     let bar = output::progress("searching", 1);
     let result =
-        tune(&trace, &script, &Goal { max_delay: args.max_delay, tick_rates: args.tick_rates.clone() }, |candidates| {
+        tune(&trace, &plan, &Goal { max_delay: args.max_delay, tick_rates: args.tick_rates.clone() }, |candidates| {
             bar.set_length(candidates as u64);
             bar.inc(1);
         });
@@ -35,8 +35,9 @@ pub fn run(args: &TuneArgs) -> Result<Verdict> {
         None => output::print_as(args.format, &found, || tuning::document(&trace, &found))?,
         Some(Language::Lua) => {
             // An engine's rule that is worth keeping may need stages that a short loop lacks; the runner-up does not.
-            let simple = found.candidates.iter().map(|lane| &lane.policy).find(|policy| is_simple(&policy.rule));
-            let policy = simple.unwrap_or(&found.recommended.policy);
+            let simple =
+                found.candidates.iter().map(|lane| &lane.subject.policy).find(|policy| is_simple(&policy.rule));
+            let policy = simple.unwrap_or(&found.recommended.subject.policy);
             output::say(&format!("note: this loop runs {policy}. {}", found.reason));
             for note in &found.notes {
                 output::say(&format!("note: {note}"));

@@ -6,11 +6,12 @@ use super::{
 };
 use crate::{
     analysis::{
-        LaneSummary, Tally, Totals,
+        LaneSummary, Tally,
         comparison::{self, Cell},
         histograms::{Scales, round_up},
         millis,
     },
+    lanes::{Subject, Totals},
     timestep::{Nanos, SECOND},
     trace::OutputBasis,
 };
@@ -68,7 +69,7 @@ impl Measures {
         self.rates = rates(focused, simulation.clock);
         if view.is_comparing {
             let summary = |(index, lane): (usize, &LaneState)| {
-                LaneSummary::new(&lane.policy, windowed(index).0, windowed(index).1, output)
+                LaneSummary::new(&Subject::given(&lane.policy), windowed(index).0, windowed(index).1, output)
             };
             self.table = comparison::rows(&shown.iter().enumerate().map(summary).collect::<Vec<_>>());
         }
@@ -114,7 +115,7 @@ fn recent(lane: &LaneState, clock: Nanos) -> (Tally, Totals) {
             start = sample.totals;
         } else if let Some(step) = &sample.step {
             tally.record(step);
-            tally.record_delay(step, sample.output);
+            tally.record_delay(step);
         }
     }
     (tally, end.since(start))

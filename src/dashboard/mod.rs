@@ -28,6 +28,7 @@ use self::{
 };
 use crate::{
     analysis::LaneSummary,
+    lanes::Subject,
     timestep::{Nanos, Rate, SECOND},
     trace::{Event, OutputBasis, Setup, Trace, format::Row},
 };
@@ -171,14 +172,20 @@ impl Dashboard {
 
     /// How long the focused lane's latest ticks take.
     pub fn focused_work(&self) -> Nanos {
-        self.simulation.lanes.get(self.view.focus).and_then(|lane| lane.latest_step()).map_or(0, |step| step.work)
+        self.simulation
+            .lanes
+            .get(self.view.focus)
+            .and_then(|lane| lane.latest_step())
+            .and_then(|step| step.work)
+            .unwrap_or(0)
     }
 
     /// How long the current segment has lasted, and each lane's figures for all of it.
     pub fn summary(&self) -> (Nanos, Vec<LaneSummary>) {
         let lanes = &self.simulation.lanes;
-        let summaries =
-            lanes.iter().map(|lane| LaneSummary::new(&lane.policy, &lane.tally, lane.totals(), self.output_basis()));
+        let summaries = lanes.iter().map(|lane| {
+            LaneSummary::new(&Subject::given(&lane.policy), &lane.tally, lane.totals(), self.output_basis())
+        });
         (lanes[0].totals().wall, summaries.collect())
     }
 

@@ -12,8 +12,10 @@ use super::{
     simulation::Simulation,
 };
 use crate::{
+    analysis,
+    lanes::{Overrides, Plan, Segment, SourceFrame},
     timestep::{Nanos, SECOND},
-    trace::{Event, Frame, Overrides, Script, Segment, Trace},
+    trace::{Event, Trace},
 };
 
 /// Lane-frames in a slice of a seek, and the most in one redraw of ordinary play.
@@ -25,7 +27,7 @@ const MOST_BEHIND: Nanos = SECOND / 2;
 pub struct Playback {
     trace: Arc<Trace>,
     overrides: Overrides,
-    script: Script,
+    plan: Plan,
     duration: Nanos,
     /// The next frame to run, and the time of those before it.
     cursor: usize,
@@ -45,8 +47,8 @@ pub struct Playback {
 impl Playback {
     pub fn new(trace: Trace, overrides: Overrides, speed: f64, is_growing: bool) -> Self {
         Self {
-            script: Script::new(&trace, &overrides),
-            duration: trace.duration(),
+            plan: analysis::plan(&trace, &overrides),
+            duration: trace.frames.duration(),
             trace: Arc::new(trace),
             overrides,
             cursor: 0,
@@ -65,8 +67,8 @@ impl Playback {
         &self.trace
     }
 
-    pub fn script(&self) -> &Script {
-        &self.script
+    pub fn plan(&self) -> &Plan {
+        &self.plan
     }
 
     pub fn overrides(&self) -> &Overrides {
@@ -106,8 +108,8 @@ impl Playback {
         }
         self.credit += (elapsed as f64 * self.speed) as Nanos;
         for _ in 0..MOST_PER_REDRAW / simulation.lanes.len() {
-            match self.trace.frames.get(self.cursor) {
-                Some(frame) if frame.dt <= self.credit => self.credit -= frame.dt,
+            match (!self.is_at_end()).then(|| self.trace.frames.dt(self.cursor)) {
+                Some(dt) if dt <= self.credit => self.credit -= dt,
                 Some(_) => return,
                 // A followed game's long frame has already been waited for when it arrives.
                 None if self.is_growing => return self.credit = self.credit.min(MOST_BEHIND),
@@ -119,14 +121,14 @@ impl Playback {
     }
 
     fn run_frame(&mut self, simulation: &mut Simulation) {
-        let frame = self.trace.frames[self.cursor];
-        self.script.events_at(self.cursor).for_each(|event| simulation.apply(event));
-        let (cost, _) = self.script.tick_cost(self.cursor);
+        let frame = SourceFrame::of(&self.trace, self.cursor);
+        self.plan.events_at(self.cursor).for_each(|event| simulation.apply(event));
+        let cost = self.plan.tick_cost(self.cursor);
         if cost != simulation.tick_cost {
             simulation.set_tick_cost(cost);
         }
-        let number = simulation.advance(frame.dt, frame.display.get());
-        simulation.settle(number, frame.output.get());
+        let number = simulation.advance(frame.dt, frame.display);
+        simulation.settle(number, frame.output);
         (self.cursor, self.position) = (self.cursor + 1, self.position + frame.dt);
     }
 
@@ -147,7 +149,7 @@ impl Playback {
 
     /// The segment on screen once `frames` frames have run.
     fn segment_at(&self, frames: usize) -> Segment {
-        let mut segments = self.script.segments(self.trace.frames.len());
+        let mut segments = self.plan.segments(self.trace.frames.len());
         segments.swap_remove(segments.partition_point(|segment| segment.frames.end < frames).min(segments.len() - 1))
     }
 
@@ -155,9 +157,9 @@ impl Playback {
     pub(super) fn rewind(&mut self, simulation: &mut Simulation, target: usize) {
         let segment = self.segment_at(target);
         self.cursor = segment.frames.start;
-        self.position = self.trace.frames[..self.cursor].iter().map(|frame| frame.dt).sum();
+        self.position = self.trace.frames.time_of_first(self.cursor);
         simulation.apply(&Event::Segment(segment.setup));
-        simulation.set_tick_cost(self.script.tick_cost(self.cursor).0);
+        simulation.set_tick_cost(self.plan.tick_cost(self.cursor));
         (self.seek, self.credit) = ((target > self.cursor).then_some((self.cursor, target)), 0);
     }
 
@@ -173,17 +175,9 @@ impl Playback {
     }
 
     pub(super) fn seek_by(&mut self, simulation: &mut Simulation, time: Nanos) {
-        let (before, after) = self.trace.frames.split_at(self.destination());
-        let mut left = time.abs();
-        let is_needed = |frame: &&Frame| {
-            left -= frame.dt;
-            left + frame.dt > 0
-        };
-        let target = if time < 0 {
-            before.len() - before.iter().rev().take_while(is_needed).count()
-        } else {
-            before.len() + after.iter().take_while(is_needed).count()
-        };
+        let frames = &self.trace.frames;
+        let goal = frames.time_of_first(self.destination()) + time;
+        let target = if time < 0 { frames.started_by(goal) } else { frames.started_by(goal - 1) + 1 };
         self.seek_to(simulation, target);
     }
 
@@ -191,13 +185,13 @@ impl Playback {
     pub(super) fn amend(&mut self, simulation: &mut Simulation, change: impl FnOnce(&mut Overrides)) {
         change(&mut self.overrides);
         self.search = None;
-        self.script = Script::new(&self.trace, &self.overrides);
+        self.plan = analysis::plan(&self.trace, &self.overrides);
         self.rewind(simulation, self.destination());
     }
 
     /// One question at a time: a held key would otherwise start a thread for each repeat.
     pub(super) fn ask(&mut self, question: Question) {
-        self.search.get_or_insert_with(|| search::ask(question, &self.trace, &self.script));
+        self.search.get_or_insert_with(|| search::ask(question, &self.trace, &self.plan));
     }
 
     pub(super) fn is_searching(&self) -> bool {
@@ -212,10 +206,10 @@ impl Playback {
 
     pub(super) fn extend(&mut self, piece: Trace) {
         let has_events = !piece.events.is_empty();
-        self.duration += piece.duration();
+        self.duration += piece.frames.duration();
         Arc::make_mut(&mut self.trace).append(piece);
         if has_events {
-            self.script = Script::new(&self.trace, &self.overrides);
+            self.plan = analysis::plan(&self.trace, &self.overrides);
         }
     }
 

@@ -9,8 +9,9 @@ use std::{
 };
 
 use crate::{
-    analysis::{Analysis, findings::Finding, play},
-    trace::{Script, Segment, Trace},
+    analysis::{Analysis, findings::Finding},
+    lanes::{Cursor, Plan},
+    trace::Trace,
 };
 
 /// Up to this many frames, even eight lanes are analysed within a redraw or so.
@@ -29,11 +30,11 @@ pub enum Answer {
     Findings(Vec<Finding>),
 }
 
-pub fn ask(question: Question, trace: &Arc<Trace>, script: &Script) -> Receiver<Answer> {
+pub fn ask(question: Question, trace: &Arc<Trace>, plan: &Plan) -> Receiver<Answer> {
     let (sender, receiver) = mpsc::channel();
     let is_quick = trace.frames.len() <= QUICK;
-    let (trace, script) = (Arc::clone(trace), script.clone());
-    let reply = move || drop(sender.send(answer(question, &trace, &script)));
+    let (trace, plan) = (Arc::clone(trace), plan.clone());
+    let reply = move || drop(sender.send(answer(question, &trace, &plan)));
     if is_quick {
         reply();
     } else {
@@ -42,23 +43,20 @@ pub fn ask(question: Question, trace: &Arc<Trace>, script: &Script) -> Receiver<
     receiver
 }
 
-fn answer(question: Question, trace: &Trace, script: &Script) -> Answer {
+fn answer(question: Question, trace: &Trace, plan: &Plan) -> Answer {
     match question {
-        Question::NextTrigger { from, lane } => Answer::NextTrigger(next_trigger(trace, script, from, lane)),
+        Question::NextTrigger { from, lane } => Answer::NextTrigger(next_trigger(trace, plan, from, lane)),
         Question::LongestFrame => {
-            Answer::LongestFrame((0..trace.frames.len()).rev().max_by_key(|&index| trace.frames[index].dt).unwrap_or(0))
+            Answer::LongestFrame((0..trace.frames.len()).rev().max_by_key(|&index| trace.frames.dt(index)).unwrap_or(0))
         }
-        Question::Findings => Answer::Findings(Analysis::new(trace, script, |_| {}).findings),
+        Question::Findings => Answer::Findings(Analysis::new(trace, plan, |_| {}).findings),
     }
 }
 
-fn next_trigger(trace: &Trace, script: &Script, from: usize, lane: usize) -> Option<usize> {
-    let segments = script.segments(trace.frames.len());
-    segments.into_iter().filter(|segment| segment.frames.end > from).find_map(|Segment { frames, setup }| {
-        let (policy, mut found) = (setup.policies.get(lane).unwrap_or(&setup.policies[0]), None);
-        play(trace, script, frames, policy, |index, step, _| {
-            found = found.or((index >= from && step.trigger.is_some()).then_some(index));
-        });
-        found
+fn next_trigger(trace: &Trace, plan: &Plan, from: usize, lane: usize) -> Option<usize> {
+    let segments = plan.segments(trace.frames.len());
+    segments.iter().filter(|segment| segment.frames.end > from).find_map(|segment| {
+        let mut cursor = Cursor::new(trace, segment.lanes.get(lane).unwrap_or(&segment.lanes[0]));
+        cursor.frames(trace).find(|frame| frame.index >= from && frame.trigger.is_some()).map(|frame| frame.index)
     })
 }

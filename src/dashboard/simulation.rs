@@ -4,7 +4,8 @@ use std::collections::{VecDeque, vec_deque};
 
 use super::state::ZOOMS;
 use crate::{
-    analysis::{Lane, Step, Tally, Totals},
+    analysis::Tally,
+    lanes::{LaneFrame, Simulated, SourceFrame, Totals},
     scene::{Pose, Scene, Sparks},
     timestep::{Nanos, Policy},
     trace::{Event, SceneKind, Setup},
@@ -35,14 +36,13 @@ pub struct Sample {
     pub motion: [f32; 2],
     pub lag: Nanos,
     /// None if the lane was too busy to take the frame.
-    pub step: Option<Step>,
-    pub output: Option<Nanos>,
+    pub step: Option<LaneFrame>,
     pub totals: Totals,
 }
 
 pub struct LaneState {
     pub policy: Policy,
-    lane: Lane,
+    lane: Simulated,
     pub scene: Scene,
     pub sparks: Sparks,
     pub picture: Picture,
@@ -59,7 +59,7 @@ impl LaneState {
         let scene = Scene::new(scene);
         Self {
             policy: policy.clone(),
-            lane: Lane::new(policy),
+            lane: Simulated::new(policy),
             picture: Picture { raw: scene.raw(), drawn: scene.raw(), moment: 0 },
             scene,
             sparks: Sparks::default(),
@@ -72,7 +72,7 @@ impl LaneState {
 
     fn advance(&mut self, time: Nanos, dt: Nanos, display: Option<Nanos>, budget: u64) {
         let before = self.picture;
-        let step = self.lane.advance(dt, display);
+        let step = self.lane.offer(SourceFrame { index: 0, time, dt, display, output: None });
         if let Some(step) = &step {
             self.tally.record(step);
             self.scene.owe(step.ticks, self.lane.stepper().tick_seconds());
@@ -94,7 +94,6 @@ impl LaneState {
             motion: poses.map(|(was, now)| ((now.x - was.x).powi(2) + (now.y - was.y).powi(2)).sqrt() as f32),
             lag: time - self.picture.moment,
             step,
-            output: None,
             totals: self.lane.totals(),
         });
     }
@@ -108,7 +107,7 @@ impl LaneState {
         self.history.push_back(sample);
     }
 
-    pub fn latest_step(&self) -> Option<&Step> {
+    pub fn latest_step(&self) -> Option<&LaneFrame> {
         self.history.back()?.step.as_ref()
     }
 
@@ -174,8 +173,10 @@ impl Simulation {
         for lane in &mut self.lanes {
             let Some(index) = lane.history.len().checked_sub((self.frames - frame) as usize) else { continue };
             let sample = &mut lane.history[index];
-            sample.output = output;
-            sample.step.inspect(|step| lane.tally.record_delay(step, output));
+            if let Some(step) = &mut sample.step {
+                step.output = output;
+                lane.tally.record_delay(step);
+            }
         }
     }
 

@@ -7,9 +7,10 @@ use termina::event::KeyCode::{self, Char, Down, End, Enter, Home, Left, PageDown
 
 use super::{keys::BINDINGS, scenarios::SCENARIOS, *};
 use crate::{
+    lanes::Overrides,
     testing::seeded,
     timestep::MILLISECOND,
-    trace::{Overrides, import, synth},
+    trace::{import, synth},
 };
 
 const THEME: Theme = Theme { glyphs: Glyphs::Braille, has_colour: true };

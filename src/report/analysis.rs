@@ -26,7 +26,7 @@ pub fn document(analysis: &Analysis, charts: Vec<Block>) -> Vec<Block> {
             blocks.extend(comparison_table(lanes));
         }
         for summary in lanes {
-            blocks.push(Block::Heading(format!("Policy {}{segment}", summary.policy)));
+            blocks.push(Block::Heading(format!("Policy {}{segment}", summary.subject.policy)));
             blocks.extend(lane(summary));
         }
     }
@@ -100,7 +100,8 @@ pub fn comparison_table(lanes: &[LaneSummary]) -> [Block; 2] {
     let mut table = Table::new(["policy"]);
     table.rows[0].extend(comparison::HEADINGS.map(|heading| format!("{heading} ")));
     for (lane, cells) in lanes.iter().zip(comparison::rows(lanes)) {
-        table.push(lane.policy.short_name(), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
+        table
+            .push(lane.subject.policy.short_name(), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
     }
     [Block::Table(table), Block::Note(comparison::LEGEND.into())]
 }

@@ -91,7 +91,7 @@ impl Diff {
             let display = run.basis.display.describe();
             format!(
                 "{} ({}{stream}), {frames} under {}{segment}; display time from {display}",
-                source.name, source.format, lane.policy
+                source.name, source.format, lane.subject.policy
             )
         };
         let mut table = Table::new(["", "before", "after", "change", ""]);

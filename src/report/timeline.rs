@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::document::{Block, Chart};
 use crate::{
-    analysis::{millis, play},
+    analysis::millis,
+    lanes::{Cursor, Plan},
     timestep::Nanos,
-    trace::{MAX_LANES, Script, Trace},
+    trace::{MAX_LANES, Trace},
 };
 
 const COLUMNS: Nanos = 600;
@@ -44,24 +45,18 @@ impl Envelope {
     }
 }
 
-pub fn charts(trace: &Trace, script: &Script) -> Vec<Block> {
-    let duration = trace.duration();
-    let (mut intervals, mut clock, mut lanes) = (Envelope::new(duration), 0, Vec::new());
-    for segment in script.segments(trace.frames.len()) {
-        lanes.extend(segment.setup.policies.into_iter().map(|policy| (policy, segment.frames.clone(), clock)));
-        for frame in &trace.frames[segment.frames] {
-            clock += frame.dt;
-            intervals.add(clock, frame.dt);
-        }
-    }
+pub fn charts(trace: &Trace, plan: &Plan) -> Vec<Block> {
+    let duration = trace.frames.duration();
+    let mut intervals = Envelope::new(duration);
+    (0..trace.frames.len()).for_each(|index| intervals.add(trace.frames.time(index), trace.frames.dt(index)));
+    let lanes: Vec<_> = plan.segments(trace.frames.len()).into_iter().flat_map(|segment| segment.lanes).collect();
     // More lines than this cannot be told apart; the tables have every lane.
-    let lags = lanes.into_par_iter().take(2 * MAX_LANES).map(|(policy, frames, mut clock)| {
+    let lags = lanes.into_par_iter().take(2 * MAX_LANES).map(|spec| {
         let mut lag = Envelope::new(duration);
-        play(trace, script, frames, &policy, |_, step, _| {
-            clock += step.dt;
-            lag.add(clock, step.lag + step.work);
-        });
-        (policy.short_name(), lag.points())
+        for frame in Cursor::new(trace, &spec).frames(trace) {
+            lag.add(frame.time, frame.lag + frame.work.unwrap_or(0));
+        }
+        (spec.subject.name(), lag.points())
     });
     vec![
         Block::Chart(Chart { title: "Frame interval", series: vec![("frames".into(), intervals.points())] }),

@@ -8,16 +8,16 @@ use crate::{analysis::tune::Tuning, trace::Trace};
 
 pub fn document(trace: &Trace, tuning: &Tuning) -> Vec<Block> {
     let verdict = if tuning.keep_current { "keep" } else { "recommended" };
-    let mut facts = vec![fact(verdict, tuning.recommended.policy.to_string())];
+    let mut facts = vec![fact(verdict, tuning.recommended.subject.policy.to_string())];
     if !tuning.keep_current {
-        facts.push(fact("current", tuning.current.policy.to_string()));
+        facts.push(fact("current", tuning.current.subject.policy.to_string()));
     }
     facts.push(fact("why", &tuning.reason));
     facts.extend(tuning.notes.iter().map(|note| fact("note", note)));
     facts.push(fact("next", "add --emit lua for a LÖVE loop that runs it"));
 
     let mut lanes = tuning.candidates.clone();
-    if lanes.iter().all(|lane| lane.policy != tuning.current.policy) {
+    if lanes.iter().all(|lane| lane.subject.policy != tuning.current.subject.policy) {
         lanes.push(tuning.current.clone());
     }
     let mut blocks = vec![

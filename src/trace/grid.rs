@@ -72,11 +72,11 @@ mod tests {
 
     #[test]
     fn the_fit_finds_a_drifting_grid_under_jitter() {
-        let truth = synth::generate("59.94hz,jitter=1ms,for=60s").unwrap().frames;
-        let mut frames: Vec<Frame> = truth.iter().map(|frame| Frame::new(frame.dt)).collect();
+        let truth = synth::generate("59.94hz,jitter=1ms,for=60s").unwrap();
+        let mut frames: Vec<Frame> = truth.frames.dts(0..truth.frames.len()).map(Frame::new).collect();
         Grid::fit(Rate::hz(60), &frames).place(&mut frames, 0);
-        for (fitted, truth) in frames.iter().zip(&truth) {
-            assert!((fitted.display.get().unwrap() - truth.display.get().unwrap()).abs() < 300_000);
+        for (index, fitted) in frames.iter().enumerate() {
+            assert!((fitted.display.get().unwrap() - truth.display(index).unwrap()).abs() < 300_000);
         }
     }
 

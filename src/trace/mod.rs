@@ -8,16 +8,16 @@ mod frame;
 mod grid;
 pub mod import;
 mod reply_pattern;
-mod script;
 pub mod synth;
+mod table;
 
 use std::path::Path;
 
 pub use error::Error;
 pub use event::{Event, Input, SceneKind, Setup};
-pub use frame::{Frame, Measured, Phases, Reply};
+use frame::{Frame, Measured, Phases, Reply};
 pub use reply_pattern::{ReplyPattern, Route};
-pub use script::{Overrides, Script, Segment};
+pub use table::{Column, Kind, Table};
 
 use crate::timestep::{Nanos, Rate, SECOND};
 
@@ -32,8 +32,8 @@ pub const MAX_LANES: usize = 8;
 #[derive(Debug, Clone, Default)]
 pub struct Trace {
     pub source: Source,
-    pub frames: Vec<Frame>,
-    /// The number, in the file, of `frames[0]`.
+    pub frames: Table,
+    /// The number, in the file, of the first frame.
     pub first_frame: usize,
     /// The display time of the frame before the first, where a capture has it.
     pub lead_in: Option<Nanos>,
@@ -41,10 +41,6 @@ pub struct Trace {
     pub events: Vec<(usize, Event)>,
     pub basis: Basis,
     pub route: Route,
-    /// One for each frame if a terminal drew them, else empty.
-    pub replies: Vec<Reply>,
-    /// One for each frame if the game timed its own work, else empty.
-    pub phases: Vec<Phases>,
     /// What the user should know about how the file was read.
     pub notices: Vec<String>,
 }
@@ -125,30 +121,39 @@ impl OutputBasis {
 }
 
 impl Trace {
-    pub fn duration(&self) -> Nanos {
-        self.frames.iter().map(|frame| frame.dt).sum()
+    /// When a frame was on the display, from its start. None if it never was.
+    #[inline]
+    pub fn display(&self, index: usize) -> Option<Nanos> {
+        match self.basis.display {
+            DisplayBasis::FrameStart => Some(0),
+            DisplayBasis::Capture => self.frames.whole(Column::Output, index),
+            DisplayBasis::FittedGrid(_) | DisplayBasis::Generator(_) => self.frames.whole(Column::Refresh, index),
+        }
+    }
+
+    /// A frame's output delay. Zero throughout a source that measures none; none where one that does lacks it.
+    #[inline]
+    pub fn output(&self, index: usize) -> Option<Nanos> {
+        match self.basis.output {
+            OutputBasis::Unmeasured => Some(0),
+            _ => self.frames.whole(Column::Output, index),
+        }
+    }
+
+    /// Whether it holds a game's own ticks. The dashboard's recordings have ticks too, but they are a policy's.
+    pub fn is_observed(&self) -> bool {
+        self.frames.has(Column::Ticks) && !self.frames.has(Column::Bytes)
     }
 
     /// Keeps the frames that lie wholly between two times, under the settings in force by then.
     pub fn cut(&mut self, from: Nanos, until: Nanos) -> Result<(), Error> {
-        fn keep<T>(items: &mut Vec<T>, start: usize, end: usize) {
-            items.truncate(end);
-            items.drain(..start.min(items.len()));
-        }
-
-        let (mut start, mut end, mut clock) = (0, 0, 0);
-        for frame in &self.frames {
-            start += usize::from(clock < from);
-            clock += frame.dt;
-            end += usize::from(clock <= until);
-        }
+        let start = if from > 0 { self.frames.started_by(from - 1) + 1 } else { 0 };
+        let end = self.frames.started_by(until);
         if start >= end {
-            let length = clock as f64 / 1e9;
+            let length = self.frames.duration() as f64 / 1e9;
             return Err(Error::new(format!("no frame lies between --from and --until; it lasts {length:.3} s")));
         }
-        keep(&mut self.frames, start, end);
-        keep(&mut self.replies, start, end);
-        keep(&mut self.phases, start, end);
+        self.frames.keep(start..end);
         self.events.retain(|(at, event)| *at < end && (*at >= start || !matches!(event, Event::Input(_))));
         for (at, _) in &mut self.events {
             *at = at.saturating_sub(start);
@@ -162,9 +167,7 @@ impl Trace {
     pub fn append(&mut self, piece: Self) {
         let offset = self.frames.len();
         self.events.extend(piece.events.into_iter().map(|(at, event)| (at + offset, event)));
-        self.frames.extend(piece.frames);
-        self.replies.extend(piece.replies);
-        self.phases.extend(piece.phases);
+        self.frames.append(&piece.frames);
         self.basis = piece.basis;
     }
 }

@@ -1,6 +1,6 @@
 //! Seeded generators: `synth:144hz,jitter=0.3ms,hitch=100ms/2s,timer=1ms,for=30s,seed=1`.
 
-use super::{Basis, DisplayBasis, Error, Frame, MAX_FRAME_TIME, MAX_FRAMES, Source, Trace};
+use super::{Basis, Column, DisplayBasis, Error, MAX_FRAME_TIME, MAX_FRAMES, Source, Table, Trace};
 use crate::timestep::{Nanos, ParseError, Rate, SECOND, parse_duration};
 
 pub const PREFIX: &str = "synth:";
@@ -69,12 +69,12 @@ impl Generator {
         }
     }
 
-    fn frames(&self) -> Vec<Frame> {
+    fn frames(&self) -> Table {
         let mut random = fastrand::Rng::with_seed(self.seed);
         let (hitch, every) = self.hitch.unwrap_or((0, Nanos::MAX));
         let (mut refreshes, mut stalled, mut next_hitch) = (0, 0, every);
         let (mut refresh, mut clock) = (0, 0);
-        let mut frames = Vec::with_capacity((self.length / self.rate.period()) as usize + 1);
+        let mut frames = Table::default();
         while refresh < self.length {
             if refresh >= next_hitch {
                 stalled += hitch;
@@ -85,7 +85,8 @@ impl Generator {
             refresh = self.rate.time_of(refreshes) + stalled;
             let start = refresh + random.i64(-self.jitter..=self.jitter);
             let reading = (start / self.timer * self.timer).max(clock);
-            frames.push(Frame { display: Some(refresh - reading).into(), ..Frame::new(reading - clock) });
+            frames.push(reading - clock);
+            frames.set(Column::Refresh, frames.len() - 1, (refresh - reading) as f64);
             clock = reading;
         }
         frames
@@ -100,15 +101,16 @@ mod tests {
     #[test]
     fn a_recipe_gives_the_frames_it_describes() {
         let trace = generate("100hz,hitch=100ms/2s,for=5s").unwrap();
-        assert_eq!(trace.duration(), 5 * SECOND);
-        assert_eq!(trace.frames.iter().filter(|frame| frame.dt == 100 * MILLISECOND).count(), 2);
+        assert_eq!(trace.frames.duration(), 5 * SECOND);
+        assert_eq!(trace.frames.dts(0..482).filter(|&dt| dt == 100 * MILLISECOND).count(), 2);
         assert_eq!(trace.frames.len(), 482);
-        assert!(generate("144hz,timer=1ms").unwrap().frames.iter().all(|frame| frame.dt % MILLISECOND == 0));
+        assert!(generate("144hz,timer=1ms").unwrap().frames.dts(0..1440).all(|dt| dt % MILLISECOND == 0));
     }
 
     #[test]
     fn the_seed_decides_the_jitter() {
-        let frames = |seed| generate(&format!("60hz,jitter=1ms,seed={seed}")).unwrap().frames;
+        let frames =
+            |seed| generate(&format!("60hz,jitter=1ms,seed={seed}")).unwrap().frames.dts(0..600).collect::<Vec<_>>();
         assert_eq!(frames(1), frames(1));
         assert_ne!(frames(1), frames(2));
     }

@@ -9,7 +9,7 @@ use crate::{
         words::{count, duration, percent},
     },
     timestep::{MILLISECOND, Nanos},
-    trace::{DisplayBasis, Frame, Trace},
+    trace::{Column, DisplayBasis, Table, Trace},
 };
 
 /// A hitch is judged against the median of this many frames on either side.
@@ -44,7 +44,7 @@ impl<'a> Survey<'a> {
     pub(super) fn typical_dt(&self, frames: Range<usize>) -> Nanos {
         // An odd stride does not fall in step with frames that alternate.
         let stride = (frames.len() / 1000) | 1;
-        median(self.trace.frames[frames].iter().step_by(stride))
+        median(self.trace.frames.dts(frames).step_by(stride))
     }
 
     /// Adds its own findings to the lanes', and puts the one that explains most first.
@@ -60,7 +60,7 @@ impl<'a> Survey<'a> {
         let mut evidence = Evidence::default();
         self.hitches.iter().for_each(|&(index, excess)| evidence.add(index, excess));
         let (excess, worst) = evidence.worst;
-        let longest = self.trace.frames[worst].dt;
+        let longest = self.trace.frames.dt(worst);
         let summary = format!(
             "{} far longer than the frames around, {} too long in all; the worst took {} among frames of {}.{}{}",
             count(evidence.count, "frame"),
@@ -83,8 +83,7 @@ impl<'a> Survey<'a> {
 
     /// The time between hitches, if it is steady.
     fn rhythm(&self) -> Option<Nanos> {
-        let between =
-            |pair: &[(usize, Nanos)]| self.trace.frames[pair[0].0..pair[1].0].iter().map(|frame| frame.dt).sum();
+        let between = |pair: &[(usize, Nanos)]| self.trace.frames.dts(pair[0].0..pair[1].0).sum();
         let gaps: Vec<Nanos> = self.hitches.windows(2).take(100).map(between).collect();
         let (least, most) = (*gaps.iter().min()?, *gaps.iter().max()?);
         (gaps.len() >= 2 && most - least < most / 5).then_some(least.midpoint(most))
@@ -95,10 +94,9 @@ impl<'a> Survey<'a> {
         let (mut update, mut draw, mut whole) = (0.0, 0.0, 0.0);
         for &(index, _) in &self.hitches {
             // A frame's dt holds the work of the frame before it.
-            let phases = self.trace.phases.get(index - 1)?;
-            update += f64::from(phases.update_ns);
-            draw += f64::from(phases.draw_ns);
-            whole += self.trace.frames[index].dt as f64;
+            update += self.trace.frames.get(Column::Update, index - 1)?;
+            draw += self.trace.frames.get(Column::Draw, index - 1)?;
+            whole += self.trace.frames.dt(index) as f64;
         }
         let elsewhere = (whole - update - draw).max(0.0);
         let places = [
@@ -115,8 +113,8 @@ impl<'a> Survey<'a> {
             return None;
         }
         let (mut evidence, mut shown, mut previous, mut explained) = (Evidence::default(), 0, None, 0..0);
-        for (index, frame) in self.trace.frames.iter().enumerate() {
-            let Some(display) = frame.display.get() else { continue };
+        for index in 0..self.trace.frames.len() {
+            let Some(display) = self.trace.display(index) else { continue };
             let shift = (display - previous.replace(display).unwrap_or(display)).abs();
             shown += 1;
             if index >= explained.end {
@@ -148,23 +146,23 @@ impl<'a> Survey<'a> {
 
 /// How much longer than its neighbours a frame is, if it is a hitch.
 #[inline]
-fn excess(frames: &[Frame], index: usize) -> Option<Nanos> {
-    let dt = frames[index].dt;
+fn excess(frames: &Table, index: usize) -> Option<Nanos> {
+    let dt = frames.dt(index);
     // It must stand out, and last long enough to be seen: the longer it lasts, the less it need stand out.
     let ceiling = (dt * 2 / 5).min(dt - 12 * MILLISECOND).max((dt / 2).min(dt - 30 * MILLISECOND));
-    let is_short = |at: usize| frames.get(at).is_some_and(|frame| frame.dt <= ceiling);
+    let is_short = |at: usize| at < frames.len() && frames.dt(at) <= ceiling;
     // Three glances rule out nearly every frame: a run of long ones has a short frame this near one of its ends.
     let before = index.saturating_sub(NEIGHBOURS);
     if ceiling < 0 || !(is_short(index - 1) || is_short(before) || is_short(index + NEIGHBOURS)) {
         return None;
     }
-    let around = &frames[before..frames.len().min(index + NEIGHBOURS + 1)];
-    let short = around.iter().filter(|frame| frame.dt <= ceiling).count();
-    (2 * short > around.len()).then(|| dt - median(around.iter()))
+    let around = frames.dts(before..frames.len().min(index + NEIGHBOURS + 1));
+    let short = around.clone().filter(|&dt| dt <= ceiling).count();
+    (2 * short > around.len()).then(|| dt - median(around))
 }
 
-fn median<'a>(frames: impl Iterator<Item = &'a Frame>) -> Nanos {
-    let mut times: Vec<Nanos> = frames.map(|frame| frame.dt).collect();
+fn median(frames: impl Iterator<Item = Nanos>) -> Nanos {
+    let mut times: Vec<Nanos> = frames.collect();
     let middle = times.len() / 2;
     *times.select_nth_unstable(middle).1
 }

@@ -5,9 +5,10 @@ use std::{mem::take, ops::Range};
 use super::{Cause, Evidence, Finding, Survey};
 use crate::{
     analysis::{
-        LaneSummary, Step,
+        LaneSummary,
         words::{count, duration, number, percent, span},
     },
+    lanes::LaneFrame,
     timestep::{MILLISECOND, Nanos, Policy, Presentation},
 };
 
@@ -88,7 +89,7 @@ impl<'a> Symptoms<'a> {
 
     /// `source_dt` is the frame's own length, which is the step's too unless tick work stretched it.
     #[inline]
-    pub fn observe(&mut self, index: usize, source_dt: Nanos, step: &Step) {
+    pub fn observe(&mut self, index: usize, source_dt: Nanos, step: &LaneFrame) {
         let fell_behind = step.lag - self.previous_lag;
         let frame = self.clock..self.clock + step.dt;
         if index >= self.explained.end {
@@ -122,7 +123,7 @@ impl<'a> Symptoms<'a> {
         let finding = |(text, evidence): (Option<(Cause, String, String)>, Evidence)| {
             let (cause, summary, advice) = text?;
             let finding = evidence.into_finding(cause, self.survey.trace.first_frame, summary, advice);
-            Some(Finding { policy: Some(lane.policy.to_string()), ..finding })
+            Some(Finding { policy: Some(lane.subject.policy.to_string()), ..finding })
         };
         found.filter_map(finding).collect()
     }
@@ -138,10 +139,11 @@ impl<'a> Symptoms<'a> {
         let rates_agree = self.usual_ticks > 0 && (ratio / self.usual_ticks as f64 - 1.0).abs() < 0.03;
         // Noise errs both ways; a difference in rate errs one way.
         let both_ways = (uneven.count / 4..=uneven.count * 3 / 4).contains(&self.short_of_usual);
-        let (fps, rate) = (number(uneven.count as f64 * 1e9 / self.uneven_time.max(1) as f64), lane.policy.rate);
+        let (fps, rate) =
+            (number(uneven.count as f64 * 1e9 / self.uneven_time.max(1) as f64), lane.subject.policy.rate);
         let effect =
             format!("Drawn raw, motion is off by {} in {} of the frames", duration(uneven.mean()), percent(share));
-        let blended = Policy { presentation: Presentation::Interpolate, ..lane.policy.clone() }.short_name();
+        let blended = Policy { presentation: Presentation::Interpolate, ..lane.subject.policy.clone() }.short_name();
         let interpolate = format!("Draw a blend of the last two states (--policy {blended})");
         Some(if rates_agree && both_ways {
             let summary = format!(
@@ -163,7 +165,7 @@ impl<'a> Symptoms<'a> {
     fn describe_slow(&self, lane: &LaneSummary) -> Option<(Cause, String, String)> {
         let (slow, time) = (&self.slow.confirmed, self.slow.confirmed_time);
         slow.frames.first()?;
-        let limit = lane.policy.lowest_full_speed_fps();
+        let limit = lane.subject.policy.lowest_full_speed_fps();
         let summary = format!(
             "For {} the game runs at {} speed and falls {} behind: {} too long for the policy's limit{}.",
             duration(time),
@@ -187,7 +189,7 @@ impl<'a> Symptoms<'a> {
             count(lane.largest_burst, "tick"),
             percent(lane.speed.unwrap_or(0.0)),
         );
-        let step = duration(lane.policy.rate.period());
+        let step = duration(lane.subject.policy.rate.period());
         let mut advice =
             format!("A tick must cost well under its step of {step}: make it cheaper or lower the tick rate.");
         if lane.largest_burst > 2 {

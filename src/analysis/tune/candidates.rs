@@ -50,11 +50,8 @@ fn filter_chains(trace: &Trace) -> Vec<Vec<Filter>> {
 
 /// The lowest common refresh rate at whose multiples nearly all frames were displayed.
 fn guess_refresh(trace: &Trace) -> Option<Rate> {
-    let mut clock = 0;
-    let displayed = trace.frames.iter().take(2000).filter_map(|frame| {
-        clock += frame.dt;
-        Some(clock + frame.display.get()?)
-    });
+    let displayed =
+        (0..trace.frames.len().min(2000)).filter_map(|index| Some(trace.frames.time(index) + trace.display(index)?));
     let times: Vec<Nanos> = displayed.collect();
     COMMON_REFRESH_RATES.map(Rate::hz).into_iter().find(|rate| {
         let period = rate.period();

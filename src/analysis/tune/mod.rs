@@ -17,8 +17,9 @@ use self::{
 };
 use super::{LaneSummary, Tally, millis, words::span};
 use crate::{
+    lanes::Plan,
     timestep::{MILLISECOND, Nanos, Overload, Policy, Presentation, Rate},
-    trace::{Script, Trace},
+    trace::Trace,
 };
 
 const LEAST_FRAMES: usize = 30;
@@ -58,19 +59,19 @@ pub enum TuneError {
 
 struct Search<'a> {
     trace: &'a Trace,
-    script: &'a Script,
+    plan: &'a Plan,
     goal: &'a Goal,
 }
 
 /// `progress` is told the number of candidates each time that one is done.
-pub fn tune(trace: &Trace, script: &Script, goal: &Goal, progress: impl Fn(usize) + Sync) -> Result<Tuning, TuneError> {
+pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(usize) + Sync) -> Result<Tuning, TuneError> {
     let frames = trace.frames.len();
-    let segments = script.segments(frames);
+    let segments = plan.segments(frames);
     let Some(segment) = segments.last().filter(|_| frames >= LEAST_FRAMES) else {
         return Err(TuneError::TooShort(frames));
     };
     let current = &segment.setup.policies[0];
-    let search = Search { trace, script, goal };
+    let search = Search { trace, plan, goal };
     let (trial, held_out) = (0..frames * 2 / 3, frames * 2 / 3..frames);
 
     let rates = if goal.tick_rates.is_empty() { std::slice::from_ref(&current.rate) } else { &goal.tick_rates };
@@ -107,12 +108,13 @@ fn as_good(error: f64, best: f64) -> bool {
 
 impl Search<'_> {
     fn summary(&self, policy: &Policy) -> LaneSummary {
-        let (tally, totals) = Tally::of(self.trace, self.script, 0..self.trace.frames.len(), policy, |_, _| {});
-        LaneSummary::new(policy, &tally, totals, self.trace.basis.output)
+        let spec = self.plan.what_if(policy, 0..self.trace.frames.len());
+        let (tally, totals) = Tally::of(self.trace, &spec, |_| {});
+        LaneSummary::new(&spec.subject, &tally, totals, self.trace.basis.output)
     }
 
     fn score(&self, policy: &Policy, frames: Range<usize>) -> Score {
-        Score::of(self.trace, self.script, frames, policy)
+        Score::of(self.trace, self.plan, frames, policy)
     }
 
     fn meets_delay(&self, score: &Score) -> bool {

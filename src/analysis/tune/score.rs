@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::{
-    analysis::{Bulk, Record, millis, play},
+    analysis::{Bulk, Record, millis},
+    lanes::{Cursor, Plan},
     timestep::{Policy, Stepper},
-    trace::{Script, Trace},
+    trace::Trace,
 };
 
 pub const FULL_SPEED: f64 = 0.99;
@@ -32,19 +33,22 @@ impl Score {
     }
 
     /// Keeps only the one distribution that a percentile is needed of, which makes it much cheaper than a summary.
-    pub fn of(trace: &Trace, script: &Script, frames: Range<usize>, policy: &Policy) -> Self {
+    pub fn of(trace: &Trace, plan: &Plan, frames: Range<usize>, policy: &Policy) -> Self {
         let mut delays = Bulk::default();
         let (mut error, mut errors, mut age, mut taken, mut burst, mut lost) = (0.0, 0_u64, 0.0, 0_u64, 0, 0);
-        let totals = play(trace, script, frames, policy, |index, step, _| {
+        let mut cursor = Cursor::new(trace, &plan.what_if(policy, frames));
+        for step in cursor.frames(trace) {
             if let Some(amount) = step.error {
                 (error, errors) = (error + amount as f64, errors + 1);
             }
-            if let Some(delay) = step.delay(trace.frames[index].output.get()) {
+            if let Some(delay) = step.delay() {
                 delays.record(delay);
             }
-            (age, taken, burst) = (age + step.state_age as f64, taken + 1, burst.max(step.ticks));
-            lost = step.lag - step.state_age;
-        });
+            let state_age = step.state_age.unwrap_or(0);
+            (age, taken, burst) = (age + state_age as f64, taken + 1, burst.max(step.ticks));
+            lost = step.lag - state_age;
+        }
+        let totals = cursor.totals();
         // What a mean starts with is no gain in speed.
         let invented = Stepper::new(policy).dropped();
         Self {

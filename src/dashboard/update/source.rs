@@ -106,7 +106,7 @@ impl Dashboard {
         let notice = format!(
             "{what}: frame {}, {}; space plays on",
             trace.first_frame + index,
-            words::duration(trace.frames[index].dt)
+            words::duration(trace.frames.dt(index))
         );
         self.is_paused = true;
         self.notify(notice);

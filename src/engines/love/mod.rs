@@ -84,8 +84,11 @@ mod tests {
         }
         let recipes =
             ["60hz,jitter=0.15ms,hitch=300ms/1s,for=5s", "75hz,for=2s", "50hz,for=2s", "12hz,jitter=30ms,for=5s"];
-        let frames: Vec<i64> =
-            recipes.iter().flat_map(|recipe| synth::generate(recipe).unwrap().frames).map(|frame| frame.dt).collect();
+        let frames: Vec<i64> = recipes
+            .iter()
+            .map(|recipe| synth::generate(recipe).unwrap().frames)
+            .flat_map(|frames| frames.dts(0..frames.len()).collect::<Vec<_>>())
+            .collect();
         let seconds: Vec<String> = frames.iter().map(|&dt| (dt as f64 / 1e9).to_string()).collect();
         let file = tempfile::NamedTempFile::new().unwrap();
         // At 25, 50, 75, 90 and 100 Hz a clamp written in seconds gives four ticks for five.

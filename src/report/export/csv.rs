@@ -4,43 +4,28 @@ use std::io::{self, Write};
 
 use super::Sink;
 use crate::{
-    analysis::play,
-    trace::{OutputBasis, Script, Trace},
+    lanes::{Cursor, Plan},
+    trace::{OutputBasis, Trace},
 };
 
 const HEADER: &str = "frame,dt_ns,ticks,leftover_ns,dropped_ns,segment,time_ns,trigger,state_age_ns,tick_work_ns,\
                       output_delay_ns,animation_error_ns\n";
 
-pub fn write(trace: &Trace, script: &Script, out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
+pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
     let mut sink = Sink::new(out);
     sink.text(HEADER);
-    let mut start = 0;
-    for (number, segment) in script.segments(trace.frames.len()).into_iter().enumerate() {
-        let (mut clock, mut dropped) = (start, 0);
-        let totals = play(trace, script, segment.frames, &segment.setup.policies[0], |index, step, lane| {
+    for segment in plan.segments(trace.frames.len()) {
+        for frame in Cursor::new(trace, &segment.lanes[0]).frames(trace) {
             if !sink.is_open() {
-                return;
+                break;
             }
-            progress(index);
-            clock += step.dt;
-            let dropped_before = std::mem::replace(&mut dropped, lane.stepper().dropped());
-            let frame = (trace.first_frame + index) as i64;
-            for value in
-                [frame, step.dt, step.ticks as i64, step.leftover, dropped - dropped_before, number as i64, clock]
-            {
-                sink.number(value).text(",");
-            }
-            sink.text(step.trigger.map_or("", |trigger| trigger.kind.name()));
-            let output = trace.frames[index].output.get().filter(|_| trace.basis.output != OutputBasis::Unmeasured);
-            for value in [Some(step.state_age), Some(step.work), output, step.error] {
-                sink.text(",");
-                if let Some(value) = value {
-                    sink.number(value);
-                }
-            }
-            sink.text("\n");
-        });
-        start += totals.wall;
+            progress(frame.index);
+            sink.number(trace.first_frame + frame.index).text(",").number(frame.dt).text(",").number(frame.ticks);
+            sink.cells([frame.leftover, Some(frame.dropped), Some(segment.number as i64), Some(frame.time)]);
+            sink.text(",").text(frame.trigger.map_or("", |trigger| trigger.kind.name()));
+            let output = frame.output.filter(|_| trace.basis.output != OutputBasis::Unmeasured);
+            sink.cells([frame.state_age, frame.work, output, frame.error]).text("\n");
+        }
     }
     sink.finish()
 }

@@ -12,9 +12,10 @@ use hdrhistogram::serialization::{
 };
 
 use crate::{
-    analysis::{Distribution, Record, Tally, play},
+    analysis::{Distribution, Record, Tally},
+    lanes::{Cursor, Plan},
     timestep::{Nanos, SECOND},
-    trace::{Script, Trace},
+    trace::Trace,
 };
 
 /// Intervals last a second, or as many seconds as keep their number near this.
@@ -28,33 +29,30 @@ struct Interval {
     tally: Tally,
 }
 
-pub fn write(trace: &Trace, script: &Script, mut out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
+pub fn write(trace: &Trace, plan: &Plan, mut out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
     let mut serializer = V2DeflateSerializer::new();
     let mut log = IntervalLogWriterBuilder::new()
         .add_comment("Written by tickscope. A tag ends in its unit; times count from the start of the trace.")
         .with_start_time(SystemTime::UNIX_EPOCH)
         .with_base_time(SystemTime::UNIX_EPOCH)
         .begin_log_with(&mut out, &mut serializer)?;
-    let length = (trace.duration() / MOST_INTERVALS / SECOND + 1) * SECOND;
-    let (mut interval, mut start, mut clock, mut result) = (Interval::default(), 0, 0, Ok(()));
-    for segment in script.segments(trace.frames.len()) {
-        clock = start;
-        let totals = play(trace, script, segment.frames, &segment.setup.policies[0], |index, step, _| {
-            progress(index);
-            clock += step.dt;
-            interval.frame_times.record(step.dt);
-            interval.ticks.record(step.ticks as i64);
-            interval.tally.record(step);
-            interval.tally.record_delay(step, trace.frames[index].output.get());
-            if clock - interval.start >= length && result.is_ok() {
-                result = take(&mut interval).write(&mut log, clock);
-                interval.start = clock;
+    let length = (trace.frames.duration() / MOST_INTERVALS / SECOND + 1) * SECOND;
+    let (mut interval, mut end) = (Interval::default(), 0);
+    for segment in plan.segments(trace.frames.len()) {
+        for frame in Cursor::new(trace, &segment.lanes[0]).frames(trace) {
+            progress(frame.index);
+            end = frame.time;
+            interval.frame_times.record(frame.dt);
+            interval.ticks.record(frame.ticks as i64);
+            interval.tally.record(&frame);
+            interval.tally.record_delay(&frame);
+            if end - interval.start >= length {
+                take(&mut interval).write(&mut log, end)?;
+                interval.start = end;
             }
-        });
-        start += totals.wall;
+        }
     }
-    result?;
-    interval.write(&mut log, clock)
+    interval.write(&mut log, end)
 }
 
 impl Interval {

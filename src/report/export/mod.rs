@@ -7,7 +7,7 @@ pub mod ticks;
 
 use std::io::{self, Write};
 
-/// Gathers text and writes it in large pieces. It keeps the first error, so that a lane's visitor need return none.
+/// Gathers text and writes it in large pieces. It keeps the first error, so that a row's many small writes need return none.
 struct Sink<'a> {
     out: &'a mut dyn Write,
     text: Vec<u8>,
@@ -30,6 +30,18 @@ impl<'a> Sink<'a> {
     #[inline]
     fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
         self.text(itoa::Buffer::new().format(number))
+    }
+
+    /// Further cells of a CSV row. What was not measured stays empty.
+    #[inline]
+    fn cells<const N: usize>(&mut self, values: [Option<i64>; N]) -> &mut Self {
+        for value in values {
+            self.text(",");
+            if let Some(value) = value {
+                self.number(value);
+            }
+        }
+        self
     }
 
     /// Writes `scaled / 10^DIGITS` exactly, and far faster than a float would be.

@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     timestep::{Nanos, Rate, SECOND},
-    trace::{DisplayBasis, Error, Frame, MAX_FRAME_TIME, MAX_FRAMES, Measured, OutputBasis, Trace, grid::Grid},
+    trace::{
+        Column, DisplayBasis, Error, Frame, MAX_FRAME_TIME, MAX_FRAMES, Measured, OutputBasis, Phases, Reply, Table,
+        Trace, grid::Grid,
+    },
 };
 
 pub const MAX_TOTAL_TIME: Nanos = 3650 * 24 * 3600 * SECOND;
@@ -77,6 +80,8 @@ pub struct Assembler {
     chosen: Option<usize>,
     grid: Option<Grid>,
     held_back: usize,
+    replies: Vec<Reply>,
+    phases: Vec<Phases>,
 }
 
 impl Assembler {
@@ -95,6 +100,8 @@ impl Assembler {
             chosen: None,
             grid: None,
             held_back: 0,
+            replies: Vec::new(),
+            phases: Vec::new(),
         }
     }
 
@@ -116,8 +123,8 @@ impl Assembler {
         for reading in &batch.readings {
             let fail = |message: &str| Error::at(chunk.line_at(reading.offset as usize), message);
             match reading.detail {
-                Detail::Reply(reply) => self.trace.replies.push(reply),
-                Detail::Phases(phases) => self.trace.phases.push(phases),
+                Detail::Reply(reply) => self.replies.push(reply),
+                Detail::Phases(phases) => self.phases.push(phases),
                 Detail::Elapsed(elapsed) if !self.elapsed.admit(reading.time, elapsed) => {
                     self.trace.notices.push("skipped the first row, which is longer than the log's own clock".into());
                     continue;
@@ -195,16 +202,15 @@ impl Assembler {
 
         let trace = &mut self.trace;
         let events = trace.events.partition_point(|(at, _)| *at < count);
-        let mut piece = Trace {
-            frames,
+        let replies = split_front(&mut self.replies, count);
+        let phases = split_front(&mut self.phases, count);
+        let piece = Trace {
+            frames: tabulate(trace, &frames, &replies, &phases),
             events: split_front(&mut trace.events, events),
-            replies: split_front(&mut trace.replies, count),
-            phases: split_front(&mut trace.phases, count),
             notices: take(&mut trace.notices),
             ..trace.clone()
         };
         trace.events.iter_mut().for_each(|(at, _)| *at -= count);
-        apply_basis(&mut piece);
         Ok(piece)
     }
 
@@ -217,9 +223,9 @@ impl Assembler {
         let others = self.streams.iter().enumerate().filter(|&(other, _)| other != index);
         trace.source.other_streams = others.map(|(_, other)| name(other)).collect();
 
-        if trace.replies.iter().any(|reply| reply.ack().is_some()) {
+        if self.replies.iter().any(|reply| reply.ack().is_some()) {
             trace.basis.output = OutputBasis::Acknowledgement;
-        } else if !trace.replies.is_empty() {
+        } else if !self.replies.is_empty() {
             trace.basis.output = OutputBasis::WriteTime;
         }
         if trace.basis.display == DisplayBasis::Capture {
@@ -282,16 +288,30 @@ fn outruns(frames: &[Frame], refresh: Rate) -> bool {
     2 * frames.iter().filter(|frame| frame.dt < shortest).count() > frames.len()
 }
 
-fn apply_basis(trace: &mut Trace) {
-    match trace.basis.output {
-        OutputBasis::Unmeasured => trace.frames.iter_mut().for_each(|frame| frame.output = Measured::ZERO),
-        OutputBasis::Display => trace.frames.iter_mut().for_each(|frame| frame.display = frame.output),
-        OutputBasis::Acknowledgement => {
-            let unanswered = trace.frames.iter_mut().zip(&trace.replies).filter(|(_, reply)| reply.ack().is_none());
-            unanswered.for_each(|(frame, _)| frame.output = Measured::NONE);
+fn tabulate(trace: &Trace, frames: &[Frame], replies: &[Reply], phases: &[Phases]) -> Table {
+    let mut table: Table = frames.iter().map(|frame| frame.dt).collect();
+    for (index, frame) in frames.iter().enumerate() {
+        let (reply, phase) = (replies.get(index), phases.get(index));
+        let has_output = match trace.basis.output {
+            OutputBasis::Unmeasured => false,
+            OutputBasis::Acknowledgement => reply.is_some_and(|reply| reply.ack().is_some()),
+            OutputBasis::Display | OutputBasis::WriteTime => true,
+        };
+        let cells = [
+            (Column::Output, frame.output.get().filter(|_| has_output)),
+            (Column::Refresh, trace.basis.display.refresh().and(frame.display.get())),
+            (Column::Ack, reply.and_then(|reply| reply.ack())),
+            (Column::Bytes, reply.map(|reply| reply.bytes.into())),
+            (Column::Update, phase.map(|phase| phase.update_ns as Nanos)),
+            (Column::Draw, phase.map(|phase| phase.draw_ns as Nanos)),
+        ];
+        for (column, value) in cells {
+            if let Some(value) = value {
+                table.set(column, index, value as f64);
+            }
         }
-        OutputBasis::WriteTime => {}
     }
+    table
 }
 
 fn split_front<T>(items: &mut Vec<T>, count: usize) -> Vec<T> {

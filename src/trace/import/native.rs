@@ -62,12 +62,15 @@ fn comment(line: &Line) -> Option<&str> {
 
 fn settings(lines: &[Line]) -> Result<Trace, Error> {
     let (mut trace, mut setup, mut tick_cost) = (Trace::default(), Setup::default(), 0);
-    let (mut refresh, mut vsync) = (None, true);
+    let (mut refresh, mut vsync, mut is_declared) = (None, true, false);
     for line in lines {
         let Some((key, value)) = comment(line).and_then(|text| text.split_once(':')) else { continue };
         let (value, fail) = (value.trim().to_lowercase(), |message| Error::at(line.number, message));
         match key.trim().to_lowercase().as_str() {
-            "policy" => setup.policies = parse_policies(value.split_whitespace()).map_err(fail)?,
+            "policy" => {
+                setup.policies = parse_policies(value.split_whitespace()).map_err(fail)?;
+                is_declared = true;
+            }
             "scene" => setup.scene = SceneKind::parse(&value).map_err(fail)?,
             "tick-cost" => tick_cost = parse_duration(&value).map_err(|error| fail(error.to_string()))?,
             "ssh" => trace.route.ssh = value == "yes",
@@ -79,7 +82,8 @@ fn settings(lines: &[Line]) -> Result<Trace, Error> {
         }
     }
     trace.basis.display = refresh.filter(|_| vsync).map_or(DisplayBasis::FrameStart, DisplayBasis::FittedGrid);
-    trace.events = vec![(0, Event::Segment(setup)), (0, Event::TickCost(tick_cost))];
+    trace.events.extend(is_declared.then_some((0, Event::Segment(setup))));
+    trace.events.push((0, Event::TickCost(tick_cost)));
     Ok(trace)
 }
 

@@ -28,7 +28,8 @@ fn open_text(text: impl AsRef<[u8]>) -> Result<Trace, Error> {
 }
 
 fn millis(text: &str) -> Vec<i64> {
-    open_text(text).unwrap().frames.iter().map(|frame| frame.dt / MILLISECOND).collect()
+    let frames = open_text(text).unwrap().frames;
+    frames.dts(0..frames.len()).map(|dt| dt / MILLISECOND).collect()
 }
 
 #[test]
@@ -144,7 +145,7 @@ fn a_torn_last_line_is_skipped_with_a_notice() {
 
 #[test]
 fn a_lost_reply_is_unmeasured_unless_none_ever_came() {
-    let outputs = |trace: &Trace| trace.frames.iter().map(|frame| frame.output.get()).collect::<Vec<_>>();
+    let outputs = |trace: &Trace| (0..trace.frames.len()).map(|index| trace.output(index)).collect::<Vec<_>>();
     assert_eq!(outputs(&open_text(NATIVE).unwrap()), [Some(2100), None, Some(3100)]);
     let silent = open_text(NATIVE.replace(",2000,", ",,").replace(",3000,", ",,")).unwrap();
     assert_eq!((outputs(&silent), silent.basis.output), (vec![Some(100); 3], OutputBasis::WriteTime));
@@ -157,7 +158,8 @@ fn presentmon_pairs_delays_skips_generated_frames_and_avoids_the_compositor() {
                 dwm.exe,1,0x2,Application,16,5\ngame.exe,7,0x1,Application,11,NA\ndwm.exe,1,0x2,Application,16,5\n\
                 game.exe,7,0x1,Application,12,24\ndwm.exe,1,0x2,Application,16,5\n";
     let trace = open_text(text).unwrap();
-    let frames: Vec<_> = trace.frames.iter().map(|frame| (frame.dt / MILLISECOND, frame.display.get())).collect();
+    let frames: Vec<_> =
+        (0..trace.frames.len()).map(|index| (trace.frames.dt(index) / MILLISECOND, trace.display(index))).collect();
     assert_eq!(frames, [(10, None), (11, Some(24 * MILLISECOND)), (12, None)]);
     assert_eq!((trace.source.stream.unwrap(), trace.lead_in), ("game.exe 7".into(), Some(20 * MILLISECOND)));
     let options = Options { stream: Some("DWM".into()), ..Options::default() };
@@ -235,7 +237,7 @@ proptest! {
             bytes.splice(at..(at + removed).min(bytes.len()), inserted.bytes());
         }
         match open_text(&bytes) {
-            Ok(trace) => prop_assert!(!trace.frames.is_empty() && trace.frames.iter().all(|frame| frame.dt >= 0)),
+            Ok(trace) => prop_assert!(!trace.frames.is_empty() && trace.frames.dts(0..trace.frames.len()).all(|dt| dt >= 0)),
             Err(error) => prop_assert!(error.to_string().len() > 10),
         }
     }

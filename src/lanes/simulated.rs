@@ -1,0 +1,118 @@
+//! One policy on a source's frames, with the model of what its ticks cost.
+
+use super::frame::{ErrorMeter, LaneFrame, Totals};
+use crate::{
+    timestep::{Nanos, Policy, Stepper},
+    trace::Trace,
+};
+
+/// What a policy needs to know of one of the source's frames.
+#[derive(Debug, Clone, Copy)]
+pub struct SourceFrame {
+    pub index: usize,
+    pub time: Nanos,
+    pub dt: Nanos,
+    /// When it was on the display, from its start. None if it never was.
+    pub display: Option<Nanos>,
+    pub output: Option<Nanos>,
+}
+
+impl SourceFrame {
+    #[inline]
+    pub fn of(trace: &Trace, index: usize) -> Self {
+        Self {
+            index,
+            time: trace.frames.time(index),
+            dt: trace.frames.dt(index),
+            display: trace.display(index),
+            output: trace.output(index),
+        }
+    }
+}
+
+/// A live run offers it frames directly; a trace's come through a [`Cursor`](super::Cursor).
+#[derive(Debug, Clone)]
+pub struct Simulated {
+    stepper: Stepper,
+    skips_idle: bool,
+    tick_cost: Nanos,
+    wall: Nanos,
+    dropped: Nanos,
+    /// Wall time since the lane's latest frame.
+    since_frame: Nanos,
+    /// How long that frame's ticks keep the lane busy.
+    work: Nanos,
+    errors: ErrorMeter,
+}
+
+impl Simulated {
+    pub fn new(policy: &Policy) -> Self {
+        Self {
+            stepper: Stepper::new(policy),
+            skips_idle: policy.rule.skip_idle,
+            tick_cost: 0,
+            wall: 0,
+            dropped: 0,
+            since_frame: 0,
+            work: 0,
+            errors: ErrorMeter::default(),
+        }
+    }
+
+    /// Says when the frame before the first was displayed, so that the first has an animation error too.
+    pub(super) fn lead_in(&mut self, display: Nanos) {
+        self.errors.show(self.stepper.lag() + display);
+    }
+
+    pub fn set_tick_cost(&mut self, cost: Nanos) {
+        self.tick_cost = cost;
+        self.stepper.set_tick_cost(cost);
+    }
+
+    /// Offers the source's next frame. A lane that is still running earlier ticks misses it, as under vsync.
+    #[inline]
+    pub fn offer(&mut self, source: SourceFrame) -> Option<LaneFrame> {
+        self.wall += source.dt;
+        self.since_frame += source.dt;
+        if self.since_frame < self.work {
+            return None;
+        }
+        let dt = std::mem::take(&mut self.since_frame);
+        let advance = self.stepper.advance_nanos(dt);
+        self.work = self.tick_cost.saturating_mul(advance.ticks as Nanos).min(Nanos::MAX / 4);
+
+        let lag = self.stepper.lag();
+        let is_drawn = advance.ticks > 0 || !self.skips_idle;
+        let display = source.display.filter(|_| is_drawn);
+        let dropped_before = std::mem::replace(&mut self.dropped, self.stepper.dropped());
+        Some(LaneFrame {
+            index: source.index,
+            time: source.time,
+            dt,
+            ticks: advance.ticks,
+            trigger: advance.trigger,
+            dropped: self.dropped - dropped_before,
+            leftover: Some(self.stepper.leftover()),
+            state_age: Some(self.stepper.state_age()),
+            work: Some(self.work),
+            output: source.output,
+            lag,
+            error: display.and_then(|display| self.errors.show(lag + self.work + display)),
+            is_drawn,
+            is_paused: false,
+        })
+    }
+
+    pub fn stepper(&self) -> &Stepper {
+        &self.stepper
+    }
+
+    /// Whether its latest frame's ticks will still be running when the next `dt` has passed.
+    pub fn is_busy_after(&self, dt: Nanos) -> bool {
+        self.since_frame + dt < self.work
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals { wall: self.wall, paused: 0, simulated: self.stepper.simulated(), dropped: self.stepper.dropped() }
+    }
+}
