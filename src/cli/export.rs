@@ -1,8 +1,9 @@
 //! `tickscope export`.
 
-use std::io::{self, IsTerminal, Write};
+use std::{io::{self, IsTerminal, Write}, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use same_file::Handle;
 
 use super::{
     args::{ExportArgs, Target},
@@ -16,6 +17,9 @@ use crate::report::{
 pub fn run(args: &ExportArgs) -> Result<()> {
     let is_one_lane = args.input.lanes.policy.len() <= 1;
     ensure!(is_one_lane || args.to == Target::Perfetto, "that export holds one lane; give --policy once");
+    if let Some(path) = &args.output {
+        ensure!(!is_input(path, &args.input.trace), "{} is the trace being read; choose another name", path.display());
+    }
     let (trace, plan) = args.input.load()?;
     if trace.source.unit_from.is_some_and(|from| from != "the format") || trace.source.stream.is_some() {
         let facts =
@@ -38,9 +42,15 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         Target::Hlog => hlog::write(&trace, &plan, out, &progress),
     };
     match &args.output {
-        Some(path) => {
-            write(&mut output::create(path, args.force)?).with_context(|| format!("cannot write {}", path.display()))
-        }
+        Some(path) => output::to_file(path, args.force, write),
         None => output::to_stdout(write),
     }
+}
+
+/// Whether `path` is the file that a TRACE argument reads, under any name.
+fn is_input(path: &Path, trace: &str) -> bool {
+    // Only plain files are opened, since opening a pipe would wait for its other end.
+    let handle = |path: &Path| if path.is_file() { Handle::from_path(path).ok() } else { None };
+    let input = if trace == "-" { Handle::stdin().ok() } else { handle(Path::new(trace)) };
+    input.is_some() && input == handle(path)
 }

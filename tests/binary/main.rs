@@ -15,6 +15,7 @@ mod pty;
 mod real_parts;
 #[path = "../support/tools.rs"]
 mod tools;
+mod user_files;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,56 @@
+//! Writing a file never costs the user another.
+
+use std::{
+    fs::{self, File, Permissions},
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+};
+
+use crate::{Scratch, pty::BINARY, run, stdout};
+
+const TRACE: &str = "dt_ms\n16\n17\n16\n";
+
+#[test]
+fn an_export_refuses_to_replace_its_input_under_any_name() {
+    let scratch = Scratch::new();
+    let trace = scratch.write("run.csv", TRACE);
+    symlink(&trace, scratch.path("symbolic")).unwrap();
+    fs::hard_link(&trace, scratch.path("hard")).unwrap();
+    for name in ["run.csv", "./run.csv", "symbolic", "hard"] {
+        let output = run(&["export", &trace, "--to", "csv", "--force", "-o", &scratch.path(name)]);
+        assert!(output.code == 2 && output.stderr.contains("is the trace being read"), "{name}: {}", output.stderr);
+    }
+    let mut redirected = Command::new(BINARY);
+    redirected.args(["export", "-", "--to", "csv", "--force", "-o", &trace]).stdin(File::open(&trace).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_to_string(&trace).unwrap(), TRACE);
+}
+
+#[test]
+fn a_failed_export_leaves_the_old_file_and_no_fragment() {
+    let scratch = Scratch::new();
+    let old = scratch.write("old.csv", "precious");
+    let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" export synth:60hz,for=60s --to csv --force -o \"$1\"";
+    for path in [&old, &scratch.path("new.csv")] {
+        let output = Command::new("sh").args(["-c", script, BINARY, path]).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+    }
+    assert_eq!(fs::read_to_string(&old).unwrap(), "precious");
+    assert_eq!(scratch.folder().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_forced_export_keeps_links_and_permissions_and_can_write_to_a_device() {
+    let scratch = Scratch::new();
+    let trace = scratch.write("run.csv", TRACE);
+    let old = scratch.write("old.csv", "stale");
+    let link = scratch.path("link");
+    fs::set_permissions(&old, Permissions::from_mode(0o640)).unwrap();
+    symlink(&old, &link).unwrap();
+    assert_eq!(run(&["export", &trace, "--to", "csv", "-o", &link]).code, 2);
+
+    stdout(&["export", &trace, "--to", "csv", "--force", "-o", &link]);
+    assert_eq!(fs::metadata(&old).unwrap().permissions().mode() & 0o777, 0o640);
+    let through_device = stdout(&["export", &trace, "--to", "csv", "--force", "-o", "/dev/stdout"]);
+    assert_eq!(fs::read_to_string(&old).unwrap(), through_device);
+}
