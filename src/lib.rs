@@ -10,7 +10,6 @@
     clippy::cast_sign_loss,
     reason = "times, counts and screen positions convert all the time, and their ranges are limited on input"
 )]
-#![cfg_attr(not(unix), allow(dead_code, unused_imports, reason = "only the analysis commands run there"))]
 
 #[cfg(feature = "cli")]
 mod analysis;
@@ -22,13 +21,13 @@ mod dashboard;
 mod engines;
 #[cfg(feature = "cli")]
 mod lanes;
-#[cfg(all(unix, feature = "cli"))]
+#[cfg(feature = "cli")]
 mod live;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
 mod scene;
-#[cfg(all(unix, feature = "cli"))]
+#[cfg(feature = "cli")]
 mod terminal;
 pub mod timestep;
 #[cfg(feature = "cli")]

@@ -1,6 +1,9 @@
 //! `tickscope export`.
 
-use std::{io::{self, IsTerminal, Write}, path::Path};
+use std::{
+    io::{self, IsTerminal, Write},
+    path::Path,
+};
 
 use anyhow::{Result, ensure};
 use same_file::Handle;

@@ -2,7 +2,6 @@
 
 mod args;
 mod check;
-#[cfg(unix)]
 mod dashboard;
 mod diff;
 mod export;
@@ -11,7 +10,6 @@ mod man;
 mod options;
 mod output;
 mod report;
-#[cfg(unix)]
 mod summary;
 mod tune;
 
@@ -46,14 +44,8 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<Verdict> {
     match cli.command {
-        #[cfg(unix)]
         None => dashboard::live(&cli.live)?,
-        #[cfg(unix)]
         Some(Command::Replay(args)) => dashboard::replay(&args)?,
-        #[cfg(not(unix))]
-        None | Some(Command::Replay(_)) => {
-            anyhow::bail!("the dashboard needs a Unix terminal; `tickscope report` works here")
-        }
         Some(Command::Report(args)) => return report::run(&args),
         Some(Command::Export(args)) => export::run(&args)?,
         Some(Command::Tune(args)) => return tune::run(&args),

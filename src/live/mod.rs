@@ -1,11 +1,11 @@
 //! Runs the dashboard against the real clock and the real terminal.
 
 mod follow;
-mod ledger;
 mod meter;
 mod pacer;
 mod recorder;
 mod session;
+mod unacked;
 
 use std::{
     path::PathBuf,

@@ -28,7 +28,9 @@ impl Pacer {
     /// Plans the frame after one that has just ended. A missed grid point is skipped, as under vsync.
     pub fn plan(&mut self, rate: Rate, load: Load, now: Nanos) {
         if rate != self.rate {
-            (self.rate, self.origin, self.slot) = (rate, now, 0);
+            self.rate = rate;
+            self.origin = now;
+            self.slot = 0;
         }
         let passed = ((now - self.origin) as f64 / 1e9 * rate.as_hz()) as u64;
         self.slot = self.slot.max(passed) + 1;
@@ -41,6 +43,13 @@ impl Pacer {
             }
             None => self.last_hitch = now,
         }
+    }
+
+    /// Makes a frame due at once, and starts the grid from there.
+    pub fn restart_at(&mut self, now: Nanos) {
+        self.origin = now;
+        self.slot = 0;
+        self.deadline = now;
     }
 
     /// Holds the next frame up. The grid moves with it, so the frame after is a whole one.

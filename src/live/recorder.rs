@@ -80,7 +80,10 @@ fn write_all(mut file: File, mut text: String, queue: &Receiver<Row>, status: &S
         let end = loop {
             match queue.try_recv() {
                 Ok(_) if rows == MAX_FRAMES => break Some(Err(io::Error::other("it has reached the limit on frames"))),
-                Ok(row) => (text, rows) = (text + &row.to_string(), rows + 1),
+                Ok(row) => {
+                    text += &row.to_string();
+                    rows += 1;
+                }
                 Err(TryRecvError::Empty) => break None,
                 Err(TryRecvError::Disconnected) => break Some(Ok(())),
             }

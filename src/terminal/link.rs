@@ -84,6 +84,10 @@ impl Link {
         self.flight.is_empty()
     }
 
+    pub fn last_sent(&self) -> Nanos {
+        self.last_sent
+    }
+
     pub fn last_round_trip(&self) -> Nanos {
         self.last_round_trip
     }

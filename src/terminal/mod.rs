@@ -1,15 +1,18 @@
-//! The tty: entering and leaving it, reading keys and replies, and sending no more than the link can carry.
+//! The terminal: taking it over and giving it back, reading keys and replies, and sending no more than the link can
+//! carry. Everything that differs between operating systems is in [`platform`].
 
-mod environment;
+mod device;
 mod guard;
 mod input;
 mod link;
+mod pen;
+pub mod platform;
+mod route;
 mod screen;
-mod signals;
 
-pub use environment::{has_job_control, route};
+pub use device::{Device, Incoming, Signal};
 pub use guard::Terminal;
-pub use input::{Decoder, Received};
+pub use input::{Decoder, Input};
 pub use link::Link;
+pub use route::route;
 pub use screen::Screen;
-pub use signals::{Signal, stop_job, watch_signals};

@@ -1,23 +1,28 @@
 //! Brings the terminal's screen up to date with a buffer, in few bytes and within a budget.
 
-use std::{collections::VecDeque, io::Write};
+use std::collections::VecDeque;
 
 use ratatui::{
     buffer::{Buffer, Cell},
-    layout::{Rect, Size},
-    style::{Color, Modifier},
+    layout::{Position, Rect, Size},
 };
 use unicode_width::UnicodeWidthChar;
 
-use super::link::{Allowance, Tag};
+use super::{
+    link::{Allowance, Tag},
+    pen::Pen,
+};
 
-const ATTRIBUTES: [(Modifier, &str); 3] = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Pen {
-    colour: Option<u8>,
-    modifier: Modifier,
-}
+const BEGIN_SYNC: &[u8] = b"\x1b[?2026h";
+const END_SYNC: &[u8] = b"\x1b[?2026l";
+const CLEAR: &[u8] = b"\x1b[m\x1b[2J";
+const ASK_POSITION: &[u8] = b"\x1b[6n";
+/// A smaller frame reaches the terminal in one packet and one read, so it cannot tear and needs no synchronizing.
+const SMALLEST_SYNCHRONIZED: usize = 1000;
+/// Up to this many one-byte moves are no longer than one escape sequence.
+const SHORT_MOVE: u16 = 3;
+/// No character below this is two cells wide.
+const FIRST_WIDE: char = '\u{1100}';
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Glyph {
@@ -25,22 +30,26 @@ struct Glyph {
     pen: Pen,
 }
 
-const PLAIN: Pen = Pen { colour: None, modifier: Modifier::empty() };
-const BLANK: Glyph = Glyph { symbol: ' ', pen: PLAIN };
-/// Equals no cell, so that it is painted again.
-const UNKNOWN: Glyph = Glyph { symbol: '\0', pen: PLAIN };
-
 impl Glyph {
+    const BLANK: Self = Self { symbol: ' ', pen: Pen::PLAIN };
+    /// Equals no cell, so that it is painted again.
+    const UNKNOWN: Self = Self { symbol: '\0', pen: Pen::PLAIN };
+
     fn of(cell: &Cell) -> Self {
-        let colour = if let Color::Indexed(index) = cell.fg { Some(index) } else { None };
-        let glyph =
-            Self { symbol: cell.symbol().chars().next().unwrap_or(' '), pen: Pen { colour, modifier: cell.modifier } };
-        if glyph.symbol == ' ' && !cell.modifier.contains(Modifier::REVERSED) { BLANK } else { glyph }
+        let symbol = cell.symbol().chars().next().unwrap_or(' ');
+        let pen = Pen::of(cell);
+        if symbol == ' ' && pen.hides_spaces() { Self::BLANK } else { Self { symbol, pen } }
+    }
+
+    fn is_wide(self) -> bool {
+        // Box drawing, blocks and braille fill most cells, and need no look-up.
+        let is_drawing = matches!(self.symbol, '\u{2500}'..='\u{259f}' | '\u{2800}'..='\u{28ff}');
+        self.symbol >= FIRST_WIDE && !is_drawing && self.symbol.width() == Some(2)
     }
 
     /// Whether it looks right when written with this pen.
     fn suits(self, pen: Pen) -> bool {
-        self.pen == pen || (self == BLANK && !pen.modifier.contains(Modifier::REVERSED))
+        self.pen == pen || (self == Self::BLANK && pen.hides_spaces())
     }
 }
 
@@ -49,7 +58,7 @@ pub struct Screen {
     shown: Vec<Glyph>,
     /// Areas that may differ from the buffer and can wait, oldest first.
     backlog: VecDeque<Rect>,
-    cursor: Option<(u16, u16)>,
+    cursor: Option<Position>,
     pen: Pen,
     must_clear: bool,
     bytes: Vec<u8>,
@@ -57,8 +66,15 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(size: Size) -> Self {
-        let shown = vec![BLANK; usize::from(size.width) * usize::from(size.height)];
-        Self { size, shown, backlog: VecDeque::new(), cursor: None, pen: PLAIN, must_clear: true, bytes: Vec::new() }
+        Self {
+            size,
+            shown: vec![Glyph::BLANK; usize::from(size.width) * usize::from(size.height)],
+            backlog: VecDeque::new(),
+            cursor: None,
+            pen: Pen::PLAIN,
+            must_clear: true,
+            bytes: Vec::new(),
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -76,12 +92,11 @@ impl Screen {
         }
     }
 
-    /// The bytes of one frame: all of `urgent`, then the backlog as far as allowed, then the query.
-    pub fn frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance, tag: Tag) -> &[u8] {
+    /// Starts a frame with all of `urgent`, then the backlog as far as allowed. Returns whether any cell changed.
+    pub fn start_frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance) -> bool {
         self.bytes.clear();
-        self.bytes.extend(b"\x1b[?2026h");
         if std::mem::take(&mut self.must_clear) {
-            self.bytes.extend(b"\x1b[m\x1b[2J");
+            self.bytes.extend_from_slice(CLEAR);
         }
         self.cursor = None;
         for &area in urgent {
@@ -94,113 +109,197 @@ impl Screen {
                 break;
             }
         }
+        !self.bytes.is_empty()
+    }
+
+    /// Ends the frame with the query that acknowledges it, and returns all its bytes.
+    pub fn end_frame(&mut self, tag: Tag) -> &[u8] {
+        if self.bytes.len() >= SMALLEST_SYNCHRONIZED {
+            self.bytes.splice(..0, BEGIN_SYNC.iter().copied());
+            self.bytes.extend_from_slice(END_SYNC);
+        }
         // The query goes outside the synchronized block: kitty holds back one that is inside.
-        write!(self.bytes, "\x1b[?2026l\x1b[{};{}H\x1b[6n", tag.row, tag.column).ok();
+        self.jump_to(Position::new(tag.column - 1, tag.row - 1));
+        self.bytes.extend_from_slice(ASK_POSITION);
         &self.bytes
     }
 
     /// Returns what is left of the area if the frame reaches `limit` bytes first.
     fn paint(&mut self, buffer: &Buffer, area: Rect, limit: usize) -> Option<Rect> {
         for y in area.top()..area.bottom() {
-            let row = usize::from(y) * usize::from(self.size.width);
+            let start = self.index_of(Position::new(area.x, y));
+            let cells = &buffer.content[start..start + usize::from(area.width)];
             let mut is_covered = false;
-            for x in area.left()..area.right() {
-                let at = row + usize::from(x);
-                let glyph = Glyph::of(&buffer.content[at]);
-                let is_wide = glyph.symbol >= '\u{1100}' && glyph.symbol.width() == Some(2);
-                if std::mem::replace(&mut is_covered, is_wide) {
-                    self.shown[at] = UNKNOWN;
-                } else if glyph != self.shown[at] {
+            for (offset, cell) in cells.iter().enumerate() {
+                let glyph = Glyph::of(cell);
+                if std::mem::replace(&mut is_covered, glyph.is_wide()) {
+                    self.shown[start + offset] = Glyph::UNKNOWN;
+                } else if glyph != self.shown[start + offset] {
                     if self.bytes.len() >= limit {
                         return Some(Rect { y, height: area.bottom() - y, ..area });
                     }
-                    self.move_to(x, y);
-                    self.write(glyph);
-                    self.shown[at] = glyph;
-                    self.cursor = (!is_wide && x + 1 < self.size.width).then_some((x + 1, y));
+                    self.write(glyph, Position::new(area.x + offset as u16, y));
                 }
             }
         }
         None
     }
 
-    /// In raw mode a line feed moves straight down, which makes a column of cells cheap.
-    fn move_to(&mut self, x: u16, y: u16) {
-        let Some((from_x, from_y)) = self.cursor.filter(|&(_, from_y)| (from_y..from_y + 3).contains(&y)) else {
-            write!(self.bytes, "\x1b[{};{}H", y + 1, x + 1).ok();
-            return;
-        };
-        self.bytes.extend((from_y..y).map(|_| b'\n'));
-        let row = &self.shown[usize::from(y) * usize::from(self.size.width)..];
-        let passed = || &row[usize::from(from_x)..usize::from(x)];
-        match i32::from(x) - i32::from(from_x) {
-            back @ -3..=0 => self.bytes.extend((back..0).map(|_| b'\x08')),
-            1..=3 if passed().iter().all(|glyph| (' '..='~').contains(&glyph.symbol) && glyph.suits(self.pen)) => {
-                self.bytes.extend(passed().iter().map(|glyph| glyph.symbol as u8));
-            }
-            1 => self.bytes.extend(b"\x1b[C"),
-            cells => drop(write!(self.bytes, "\x1b[{}{}", cells.abs(), if cells > 0 { 'C' } else { 'D' })),
+    fn index_of(&self, position: Position) -> usize {
+        usize::from(position.y) * usize::from(self.size.width) + usize::from(position.x)
+    }
+
+    fn write(&mut self, glyph: Glyph, at: Position) {
+        self.move_to(at);
+        if !glyph.suits(self.pen) {
+            self.pen.write_change(glyph.pen, &mut self.bytes);
+            self.pen = glyph.pen;
+        }
+        self.bytes.extend_from_slice(glyph.symbol.encode_utf8(&mut [0; 4]).as_bytes());
+        let index = self.index_of(at);
+        self.shown[index] = glyph;
+        // Terminals disagree on where the cursor stands after a wide character or the last column.
+        let next = Position::new(at.x + 1, at.y);
+        self.cursor = (!glyph.is_wide() && next.x < self.size.width).then_some(next);
+    }
+
+    fn move_to(&mut self, to: Position) {
+        let Some(from) = self.cursor else { return self.jump_to(to) };
+        let is_same_columns = from.x.abs_diff(to.x) <= 1;
+        match to.y.checked_sub(from.y) {
+            // In raw mode a line feed moves straight down, which makes a column of cells cheap.
+            Some(rows @ ..=SHORT_MOVE) => self.repeat(b'\n', rows),
+            Some(rows) if is_same_columns => self.sequence(rows, b'B'),
+            None if is_same_columns => self.sequence(from.y - to.y, b'A'),
+            _ => return self.jump_to(to),
+        }
+        match from.x.checked_sub(to.x) {
+            Some(columns @ ..=SHORT_MOVE) => self.repeat(b'\x08', columns),
+            Some(_) if to.x == 0 => self.bytes.push(b'\r'),
+            Some(columns) => self.sequence(columns, b'D'),
+            None => self.move_right(Position::new(from.x, to.y), to.x - from.x),
         }
     }
 
-    fn write(&mut self, glyph: Glyph) {
-        if !glyph.suits(self.pen) {
-            let (old, new) = (std::mem::replace(&mut self.pen, glyph.pen), glyph.pen);
-            let resets = !new.modifier.contains(old.modifier) || (new.colour.is_none() && old.colour.is_some());
-            let old = if resets { PLAIN } else { old };
-            let mut codes: Vec<String> = Vec::from_iter((resets && new != PLAIN).then(|| "0".into()));
-            let added = ATTRIBUTES.iter().filter(|(attribute, _)| (new.modifier - old.modifier).contains(*attribute));
-            codes.extend(added.map(|(_, code)| (*code).into()));
-            codes.extend(new.colour.filter(|_| new.colour != old.colour).map(|index| match index {
-                0..8 => format!("3{index}"),
-                _ => format!("38;5;{index}"),
-            }));
-            write!(self.bytes, "\x1b[{}m", codes.join(";")).ok();
+    /// Writing a few plain characters again is shorter than skipping them.
+    fn move_right(&mut self, from: Position, columns: u16) {
+        let passed = &self.shown[self.index_of(from)..][..usize::from(columns)];
+        let is_plain = |glyph: &Glyph| (' '..='~').contains(&glyph.symbol) && glyph.suits(self.pen);
+        if columns <= SHORT_MOVE && passed.iter().all(is_plain) {
+            self.bytes.extend(passed.iter().map(|glyph| glyph.symbol as u8));
+        } else {
+            self.sequence(columns, b'C');
         }
-        self.bytes.extend(glyph.symbol.encode_utf8(&mut [0; 4]).bytes());
+    }
+
+    fn jump_to(&mut self, to: Position) {
+        self.bytes.extend_from_slice(b"\x1b[");
+        self.number(to.y + 1);
+        if to.x > 0 {
+            self.bytes.push(b';');
+            self.number(to.x + 1);
+        }
+        self.bytes.push(b'H');
+    }
+
+    /// A control sequence with one parameter, which is 1 if left out.
+    fn sequence(&mut self, count: u16, command: u8) {
+        self.bytes.extend_from_slice(b"\x1b[");
+        if count > 1 {
+            self.number(count);
+        }
+        self.bytes.push(command);
+    }
+
+    fn number(&mut self, number: u16) {
+        self.bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    fn repeat(&mut self, byte: u8, count: u16) {
+        self.bytes.extend(std::iter::repeat_n(byte, count.into()));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, sample::select};
-    use ratatui::style::Style;
+    use ratatui::style::{Color, Modifier, Style};
 
     use super::*;
     use crate::testing::seeded;
 
+    const AREA: Rect = Rect::new(0, 0, 12, 9);
+    const TAG: Tag = Tag { row: 2, column: 1 };
+
+    fn any_style() -> impl Strategy<Value = Style> {
+        select(vec![
+            Style::new(),
+            Style::new().fg(Color::Indexed(1)),
+            Style::new().fg(Color::Indexed(9)).underlined(),
+            Style::new().fg(Color::Indexed(166)).bold(),
+            Style::new().bg(Color::Indexed(236)),
+            Style::new().dim(),
+            Style::new().reversed(),
+        ])
+    }
+
+    fn pen_of(cell: &vt100::Cell) -> Pen {
+        let index = |colour| if let vt100::Color::Idx(index) = colour { Some(index) } else { None };
+        let mut modifier = Modifier::empty();
+        modifier.set(Modifier::BOLD, cell.bold());
+        modifier.set(Modifier::DIM, cell.dim());
+        modifier.set(Modifier::UNDERLINED, cell.underline());
+        modifier.set(Modifier::REVERSED, cell.inverse());
+        Pen { foreground: index(cell.fgcolor()), background: index(cell.bgcolor()), modifier }
+    }
+
     proptest! {
-        #![proptest_config(seeded(200))]
+        #![proptest_config(seeded(300))]
 
         #[test]
         fn a_terminal_ends_up_showing_the_buffer_whatever_the_budget(
-            edits in prop::collection::vec((0..12_u16, 0..6_u16, select(vec!["a", "  ", "⣿─", "b c", "語"]), 0..5_usize), 1..60),
+            edits in prop::collection::vec(
+                (0..AREA.width, 0..AREA.height, select(vec!["a", "  ", "⣿─", "b c", "語"]), any_style()),
+                1..60,
+            ),
+            edits_a_frame in 1..8_usize,
             bytes in 0..200_usize,
         ) {
-            let styles = [Style::new(), Style::new().fg(Color::Indexed(1)), Style::new().fg(Color::Indexed(166)).bold(), Style::new().dim(), Style::new().reversed()];
-            let area = Rect::new(0, 0, 12, 6);
-            let (mut buffer, mut screen, mut terminal) = (Buffer::empty(area), Screen::new(area.as_size()), vt100::Parser::new(6.try_into().unwrap(), 12.try_into().unwrap(), 0));
-            let (tag, room) = (Tag { row: 2, column: 1 }, Allowance { bytes, is_saturated: true });
-            for (x, y, text, style) in edits {
-                // Panels clear a line before they write it, so a wide character is never half overwritten.
-                if buffer.content[usize::from(y) * 12..][..12].iter().any(|cell| cell.symbol() == "語") {
-                    (0..12).for_each(|x| buffer[(x, y)].reset());
+            let mut buffer = Buffer::empty(AREA);
+            let mut screen = Screen::new(AREA.as_size());
+            let mut terminal = vt100::Parser::new(AREA.height.try_into()?, AREA.width.try_into()?, 0);
+            let allowance = Allowance { bytes, is_saturated: true };
+            let mut frames = edits.chunks(edits_a_frame);
+            while frames.len() > 0 || screen.is_behind() {
+                for &(x, y, text, style) in frames.next().unwrap_or_default() {
+                    // Panels clear a line before they write it, so a wide character is never half overwritten.
+                    if (0..AREA.width).any(|x| buffer[(x, y)].symbol() == "語") {
+                        (0..AREA.width).for_each(|x| buffer[(x, y)].reset());
+                    }
+                    buffer.set_string(x, y, text, Style::reset().patch(style));
+                    screen.defer(Rect { y, height: 1, ..AREA });
                 }
-                buffer.set_string(x, y, text, Style::reset().patch(styles[style]));
-                screen.defer(Rect::new(0, y, 12, 1));
-                terminal.process(screen.frame(&buffer, &[], room, tag));
+                screen.start_frame(&buffer, &[], allowance);
+                terminal.process(screen.end_frame(TAG));
+                prop_assert_eq!(terminal.screen().cursor_position(), (1, 0));
             }
-            while screen.is_behind() {
-                terminal.process(screen.frame(&buffer, &[], room, tag));
-            }
-            for position in area.positions() {
-                let (wanted, shown) = (Glyph::of(&buffer[position]), terminal.screen().cell(position.y, position.x).unwrap());
+            for position in AREA.positions() {
+                let wanted = Glyph::of(&buffer[position]);
+                let shown = terminal.screen().cell(position.y, position.x).unwrap();
                 prop_assert_eq!(shown.contents().chars().next().unwrap_or(' '), wanted.symbol);
-                if wanted != BLANK {
-                    prop_assert_eq!(shown.fgcolor(), wanted.pen.colour.map_or(vt100::Color::Default, vt100::Color::Idx));
-                    prop_assert_eq!([shown.bold(), shown.dim(), shown.inverse()], ATTRIBUTES.map(|(it, _)| wanted.pen.modifier.contains(it)));
-                }
+                prop_assert!(shown.is_wide_continuation() || wanted.suits(pen_of(shown)));
             }
+            prop_assert!(!screen.start_frame(&buffer, &[AREA], allowance));
+        }
+    }
+
+    #[test]
+    fn only_a_frame_that_could_tear_is_synchronized() {
+        for (rows, expected) in [(1, false), (20, true)] {
+            let buffer = Buffer::filled(Rect::new(0, 0, 80, rows), Cell::new("x"));
+            let mut screen = Screen::new(buffer.area.as_size());
+            screen.start_frame(&buffer, &[buffer.area], Allowance::UNLIMITED);
+            assert_eq!(screen.end_frame(TAG).starts_with(BEGIN_SYNC), expected);
         }
     }
 }

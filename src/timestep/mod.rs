@@ -49,5 +49,6 @@ pub use rule::Rule;
 pub use stage::{Count, Filter, Overload, STAGES, StageInfo};
 pub use stepper::Stepper;
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;

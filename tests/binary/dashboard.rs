@@ -1,6 +1,9 @@
 //! The dashboard in a pty.
 
-use std::fs;
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use crate::{
     Scratch, assert_replays, column, json, number,
@@ -23,7 +26,7 @@ fn a_recording_replays_tick_for_tick_through_keys_and_changes() {
     let scratch = Scratch::new();
     let path = scratch.path("run.csv");
     let mut session = Session::tickscope(&["--record", &path], Link::new(6, 0));
-    for keys in ["", "\x1b[C\x1b[A", "h", "T", " ", "..", " ", "f", "KK", "c", "h", "s", "3"] {
+    for keys in ["", "\x1b[C\x1b[A", "h", "T", " .. ", "f", "KK", "c", "h", "s", "3"] {
         session.press(keys);
         session.wait_frames(12);
     }
@@ -125,4 +128,31 @@ fn the_environment_chooses_glyphs_and_colour() {
     {
         Session::start(command(BINARY).env(name, value), (80, 24), Link::default()).wait_for(expected);
     }
+}
+
+#[test]
+fn a_still_picture_sends_under_200_bytes_a_second() {
+    let mut session = Session::tickscope(&[], Link::default());
+    session.wait_frames(20);
+    session.press(" ");
+    session.wait_until("the picture to settle", |session| {
+        session.chunks.last().is_some_and(|chunk| chunk.written.elapsed() > Duration::from_millis(300))
+    });
+    session.chunks.clear();
+    let start = Instant::now();
+    session.wait_frames(4);
+    let bytes: usize = session.chunks.iter().map(|chunk| chunk.bytes).sum();
+    assert!(bytes < 200 * usize::try_from(start.elapsed().as_secs()).unwrap(), "{bytes} bytes");
+}
+
+#[test]
+fn pasted_text_is_not_run_as_keys() {
+    let scratch = Scratch::new();
+    let mut session = Session::start(command(BINARY).current_dir(scratch.folder()), (80, 24), Link::default());
+    session.wait_frames(5);
+    session.press("\x1b[200~drop:8 q\x1b[201~");
+    session.wait_frames(20);
+    assert!(scratch.traces().is_empty());
+    session.press("q");
+    assert!(session.wait_exit().success() && session.is_restored());
 }

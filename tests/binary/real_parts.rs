@@ -1,9 +1,10 @@
-//! The dashboard through a real sshd on loopback, and in real tmux.
+//! The dashboard through a real sshd on loopback, and in real tmux and GNU screen.
 
 use std::{
     fs,
     io::{Read, Write},
     net::{Shutdown, TcpListener, TcpStream},
+    os::unix::fs::PermissionsExt,
     path::Path,
     process::{Child, Command},
     sync::mpsc,
@@ -153,4 +154,21 @@ fn in_real_tmux_the_acknowledgement_is_labelled_as_the_hop_to_it() {
     session.press("q");
     assert!(session.wait_exit().success());
     assert!(stdout(&["report", &path]).contains("only the hop to tmux"));
+}
+
+#[test]
+fn in_gnu_screen_with_no_alternate_screen_the_summary_overprints_nothing() {
+    let Some(screen) = installed("screen") else { return };
+    let scratch = Scratch::new();
+    let script = "\"$0\" --duration 1s; echo finished; read -r _";
+    let settings = scratch.write("screenrc", "altscreen off\nautodetach off\n");
+    fs::set_permissions(scratch.folder(), fs::Permissions::from_mode(0o700)).unwrap();
+    let screen = command(screen).env("SCREENDIR", scratch.folder());
+    let mut session =
+        Session::start(screen.args(["-U", "-c", &settings, "sh", "-c", script, BINARY]), (80, 24), Link::default());
+    session.wait_for("finished");
+    let shown = session.screen();
+    session.press("\n");
+    session.wait_exit();
+    assert!(shown.contains("again: tickscope") && !shown.contains('│'), "{shown}");
 }

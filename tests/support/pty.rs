@@ -49,6 +49,7 @@ pub struct Session {
     pub child: Child,
     pub chunks: Vec<Chunk>,
     pty: Option<Pty>,
+    is_reading: bool,
     terminal: vt100::Parser,
     tail: [u8; 6],
     link_free: Instant,
@@ -77,6 +78,7 @@ impl Session {
             child: command.spawn(pts).unwrap(),
             chunks: Vec::new(),
             pty: Some(pty),
+            is_reading: true,
             terminal: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
             tail: [0; 6],
             link_free: Instant::now(),
@@ -92,7 +94,8 @@ impl Session {
         }
         let next = self.replies.front().map(|(due, _)| due.saturating_duration_since(Instant::now()));
         let wait = Timespec::try_from(next.unwrap_or(Duration::MAX).min(Duration::from_millis(5))).unwrap();
-        let mut watched: Vec<PollFd> = self.pty.iter().map(|pty| PollFd::new(pty, PollFlags::IN)).collect();
+        let mut watched: Vec<PollFd> =
+            self.pty.iter().filter(|_| self.is_reading).map(|pty| PollFd::new(pty, PollFlags::IN)).collect();
         let mut buffer = vec![0; 1 << 16];
         let is_ready = poll(&mut watched, Some(&wait)).is_ok_and(|ready| ready > 0);
         let count = self.pty.as_mut().filter(|_| is_ready).map_or(0, |pty| pty.read(&mut buffer).unwrap_or(0));
@@ -175,6 +178,11 @@ impl Session {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
+    /// Stops reading, so that the program's writes pile up as behind a dead link.
+    pub fn stall_output(&mut self) {
+        self.is_reading = false;
+    }
+
     pub fn hang_up(&mut self) {
         self.pty = None;
     }
@@ -186,7 +194,12 @@ impl Session {
     }
 
     pub fn is_on_main_screen(&self) -> bool {
-        !self.terminal.screen().alternate_screen() && !self.terminal.screen().hide_cursor()
+        let screen = self.terminal.screen();
+        !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste() || self.reports_mouse())
+    }
+
+    pub fn reports_mouse(&self) -> bool {
+        self.terminal.screen().mouse_protocol_mode() != vt100::MouseProtocolMode::None
     }
 
     /// Whether a shell would find the terminal as it left it, with no reply on its way.

@@ -1,17 +1,36 @@
 //! One turn of the game loop: measure, tick, draw, write.
 
+use std::time::Duration;
+
 use ratatui::layout::Rect;
 
-use super::Session;
+use super::{Burning, Ending, Session};
 use crate::{
     dashboard::Load,
-    live::{Feed, ledger::Entry, meter::Hindrance},
-    timestep::{Nanos, Rate},
+    live::{Feed, meter::FrameSample, unacked::PendingFrame},
+    timestep::{Nanos, Rate, SECOND},
     trace::MAX_FRAME_TIME,
 };
 
-/// A paused picture changes only on a key.
-const PAUSED_FPS: Rate = Rate::hz(30);
+/// How often a paused picture looks for the results of background work. A key shows at once.
+const PAUSED_FPS: Rate = Rate::hz(60);
+/// A still picture sends only a query this often, which keeps the round trip on the status line current.
+const HEARTBEAT: Nanos = SECOND;
+/// A large file arrives faster than it can be shown, and must not hold up the frame.
+const MOST_FEEDS_A_FRAME: usize = 16;
+
+/// When a frame is worth writing for the sake of its acknowledgement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Query {
+    Always,
+    IfChanged,
+}
+
+pub struct Written {
+    serial: u64,
+    at: Nanos,
+    bytes: usize,
+}
 
 impl Session<'_> {
     pub(super) fn run_frame(&mut self, now: Nanos) {
@@ -27,71 +46,84 @@ impl Session<'_> {
         }
         self.frame_start = Some(now);
         let dt = previous.map_or(self.dashboard.fps().period(), |previous| (now - previous).min(MAX_FRAME_TIME));
-        let entry = self.advance(dt);
+        let frame = self.advance(dt);
         let work = self.dashboard.focused_work();
-        match entry {
-            Some(entry) if self.options.burn && work > 0 => self.burning = Some((now + work, entry)),
-            entry => self.end_frame(entry),
+        match frame {
+            Some(frame) if self.options.burn && work > 0 => self.burning = Some(Burning { frame, until: now + work }),
+            frame => self.end_frame(frame),
         }
     }
 
     /// Runs a frame of the simulation. A replay has its own frames, and returns none to settle.
-    pub(super) fn advance(&mut self, dt: Nanos) -> Option<Entry> {
-        let (frame, row) = self.dashboard.advance(dt)?;
-        Some(Entry { frame, row, recorder: self.recorder.clone() })
+    pub(super) fn advance(&mut self, dt: Nanos) -> Option<PendingFrame> {
+        let (index, row) = self.dashboard.advance(dt)?;
+        Some(PendingFrame { index, row, recorder: self.recorder.clone() })
     }
 
     pub(super) fn finish_burning(&mut self) {
-        if let Some((_, entry)) = self.burning.take() {
-            self.end_frame(Some(entry));
+        if let Some(burning) = self.burning.take() {
+            self.end_frame(Some(burning.frame));
         }
     }
 
-    fn end_frame(&mut self, entry: Option<Entry>) {
-        self.present(entry);
-        let is_paused = self.dashboard.is_paused();
-        let (fps, load) =
-            if is_paused { (PAUSED_FPS, Load::default()) } else { (self.dashboard.fps(), self.dashboard.load()) };
-        self.pacer.plan(fps, load, self.clock.now());
+    fn end_frame(&mut self, frame: Option<PendingFrame>) {
+        self.present(frame);
+        let now = self.clock.now();
+        if self.dashboard.is_paused() {
+            self.pacer.plan(PAUSED_FPS, Load::default(), now);
+        } else {
+            self.pacer.plan(self.dashboard.fps(), self.dashboard.load(), now);
+        }
     }
 
     /// Paints and writes whatever has changed.
-    pub(super) fn present(&mut self, mut entry: Option<Entry>) {
+    pub(super) fn present(&mut self, mut frame: Option<PendingFrame>) {
         let started = self.clock.now();
         let panels_waited = self.screen.is_behind();
+        let held_by_link = std::mem::take(&mut self.was_held);
         self.dashboard.refresh(started);
         let damage = self.painter.paint(self.dashboard, started, panels_waited);
-        damage.deferred.into_iter().for_each(|area| self.screen.defer(area));
-        let (serial, written, bytes) = self.write_frame(&damage.urgent);
-
-        if let Some(Entry { row, .. }) = &mut entry {
-            (row.draw, row.bytes) = (written - started, bytes);
+        for area in damage.deferred {
+            self.screen.defer(area);
         }
-        self.ledger.push(serial, written, entry);
-        let held_by_link = std::mem::take(&mut self.was_held);
-        let late = written - self.pacer.deadline() > self.dashboard.fps().period();
-        self.meter.frame(bytes, Hindrance { held_by_link, panels_waited, late });
+
+        let needs_ack = frame.is_some() || started - self.link.last_sent() >= HEARTBEAT;
+        let written = self.write_frame(&damage.urgent, if needs_ack { Query::Always } else { Query::IfChanged });
+        let (ended, bytes) = written.as_ref().map_or((started, 0), |written| (written.at, written.bytes));
+        let late = ended - self.pacer.deadline() > self.dashboard.fps().period();
+        self.meter.frame(FrameSample { bytes, held_by_link, panels_waited, late });
+
+        let Some(written) = written else { return };
+        if let Some(frame) = &mut frame {
+            frame.row.draw = written.at - started;
+            frame.row.bytes = written.bytes;
+        }
+        self.unacked.push(written.serial, written.at, frame);
     }
 
-    /// Returns the frame's serial number, when it was written, and its size.
-    pub(super) fn write_frame(&mut self, urgent: &[Rect]) -> (u64, Nanos, usize) {
-        let tag = self.link.next_tag(self.screen.size());
+    pub(super) fn write_frame(&mut self, urgent: &[Rect], query: Query) -> Option<Written> {
         let allowance = self.link.allowance(self.clock.now(), self.dashboard.fps().period());
-        let bytes = self.screen.frame(self.painter.buffer(), urgent, allowance, tag);
-        let (written, size) = (self.clock.now(), bytes.len());
-        if self.terminal.send(bytes).is_err() {
-            self.ending = Some(super::Ending::HungUp);
+        let has_changed = self.screen.start_frame(self.painter.buffer(), urgent, allowance);
+        if !has_changed && query == Query::IfChanged {
+            return None;
         }
-        (self.link.sent(tag, size, written), written, size)
+        let tag = self.link.next_tag(self.screen.size());
+        let frame = self.screen.end_frame(tag);
+        let bytes = frame.len();
+        let at = self.clock.now();
+        if self.terminal.send(frame).is_err() {
+            self.end(Ending::HungUp);
+        }
+        Some(Written { serial: self.link.sent(tag, bytes, at), at, bytes })
     }
 
     fn take_feed(&mut self) {
         let Some(follower) = &self.options.follower else { return };
-        // A large file arrives faster than it can be shown, and must not hold up the frame.
-        for feed in follower.0.try_iter().take(16) {
+        for feed in std::iter::from_fn(|| follower.next(Duration::ZERO)).take(MOST_FEEDS_A_FRAME) {
             match feed {
                 Feed::Begin(trace) => self.dashboard.restart_replay(trace),
                 Feed::More(piece) => self.dashboard.extend_replay(piece),
+                Feed::Notice(message) => self.dashboard.notify(message),
                 Feed::End => self.dashboard.end_feed(),
                 Feed::Failed(message) => {
                     self.dashboard.end_feed();

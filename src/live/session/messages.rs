@@ -2,150 +2,124 @@
 
 use std::thread;
 
-use termina::event::KeyCode;
-
 use super::{Ending, Session};
 use crate::{
-    dashboard::{Command, Painter},
-    terminal::{self, Received, Screen, Signal, Terminal},
+    dashboard::Command,
+    terminal::{Incoming, Input, Signal},
     timestep::{MILLISECOND, Nanos},
 };
 
+/// The stall that the hitch key injects.
 const HITCH: Nanos = 100 * MILLISECOND;
 
-pub enum Message {
-    Bytes(Nanos, Vec<u8>),
-    Signal(Signal),
-    HungUp,
+pub struct Message {
+    /// Taken on the reading thread, so that a busy frame does not lengthen a round trip.
+    pub at: Nanos,
+    pub incoming: Incoming,
 }
 
 impl Session<'_> {
-    /// Handles the next message, if one comes before the deadline.
-    pub(super) fn receive(&mut self, deadline: Nanos) {
+    /// Waits for a message until the deadline, then handles all that have come.
+    pub(super) fn wait_for_message(&mut self, deadline: Nanos) {
         if let Ok(message) = self.messages.recv_timeout(self.clock.until(deadline)) {
             self.dispatch(message);
+            self.dispatch_queued();
         }
     }
 
     /// Sleeps until the deadline, then handles what has come. Waking for each reply would cost as much as drawing.
-    pub(super) fn receive_at(&mut self, deadline: Nanos) {
+    pub(super) fn sleep_until(&mut self, deadline: Nanos) {
         thread::sleep(self.clock.until(deadline));
+        self.dispatch_queued();
+    }
+
+    fn dispatch_queued(&mut self) {
         while let Ok(message) = self.messages.try_recv() {
             self.dispatch(message);
         }
     }
 
     fn dispatch(&mut self, message: Message) {
-        match message {
-            Message::Bytes(at, bytes) => {
-                for received in self.decoder.feed(&bytes, at) {
-                    self.handle(received, at);
+        match message.incoming {
+            Incoming::Signal(Signal::Suspend) => self.suspend(),
+            Incoming::Signal(Signal::Continue) => self.resume(),
+            Incoming::Signal(Signal::Resize) => self.repaint(),
+            _ => {
+                let at = message.at;
+                for input in self.decode(message) {
+                    self.handle(input, at);
                 }
             }
-            Message::Signal(Signal::End) => self.end(Ending::Signalled),
-            Message::Signal(Signal::Suspend) => self.suspend(),
-            Message::Signal(Signal::Continue) => self.resume(),
-            Message::Signal(Signal::Resize) => self.repaint(),
-            Message::HungUp => self.end(Ending::HungUp),
         }
     }
 
-    fn end(&mut self, ending: Ending) {
-        self.ending = self.ending.max(Some(ending));
+    /// The input in a message. One that ends the run does so here, whatever else the session is waiting for.
+    pub(super) fn decode(&mut self, message: Message) -> Vec<Input> {
+        match message.incoming {
+            Incoming::Bytes(bytes) => return self.decoder.feed(&bytes, message.at),
+            Incoming::Parsed(event) => return Input::from_event(event).into_iter().collect(),
+            Incoming::Signal(Signal::End) => self.end(Ending::Signalled),
+            Incoming::Signal(_) => {}
+            Incoming::HungUp => self.end(Ending::HungUp),
+        }
+        Vec::new()
     }
 
-    pub(super) fn expire_escape(&mut self, now: Nanos) {
-        if let Some(escape) = self.decoder.expire(now, self.link.answers() && !self.link.is_idle()) {
-            self.handle(escape, now);
+    pub(super) fn expire_partial_input(&mut self, now: Nanos) {
+        let replies_due = self.link.answers() && !self.link.is_idle();
+        if let Some(input) = self.decoder.expire(now, replies_due) {
+            self.handle(input, now);
         }
     }
 
-    fn handle(&mut self, received: Received, at: Nanos) {
-        match received {
-            Received::Reply(tag) => {
+    pub(super) fn handle(&mut self, input: Input, at: Nanos) {
+        let command = match input {
+            Input::Reply(tag) => {
                 let serial = self.link.replied(tag, at);
-                if let Some(round_trip) = serial.and_then(|serial| self.ledger.reply(serial, at, self.dashboard)) {
+                let round_trip = serial.and_then(|serial| self.unacked.acknowledge(serial, at, self.dashboard));
+                if let Some(round_trip) = round_trip {
                     self.meter.reply(round_trip, at);
                 }
+                return;
             }
-            _ if self.ending.is_some() => {}
-            Received::Key(key) => self.press(key),
-            Received::Control('c') => self.end(Ending::Interrupted),
-            Received::Control('z') => self.suspend(),
-            Received::Control('l') => self.repaint(),
-            Received::Control(_) | Received::Attributes => {}
+            Input::Attributes => return,
+            _ if self.ending.is_some() => return,
+            Input::Control('c') => return self.end(Ending::Interrupted),
+            Input::Control('z') => return self.suspend(),
+            Input::Control('l') => return self.repaint(),
+            Input::Key(key, _) => self.dashboard.press(key),
+            Input::Control(_) | Input::Mouse(_) | Input::Paste(_) => None,
+        };
+        if let Some(command) = command {
+            self.obey(command);
         }
+        self.show_response();
     }
 
-    fn press(&mut self, key: KeyCode) {
-        match self.dashboard.press(key) {
-            Some(Command::Quit) => self.end(Ending::Asked),
-            Some(Command::Hitch) => self.pacer.stall(HITCH),
-            Some(Command::Realign) => {
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Quit => self.end(Ending::Asked),
+            Command::Hitch => self.pacer.stall(HITCH),
+            Command::Realign => {
                 self.finish_burning();
                 self.start_cadence();
             }
-            Some(Command::ToggleRecording) => self.toggle_recording(),
-            Some(Command::Step) => {
+            Command::ToggleRecording => self.toggle_recording(),
+            Command::Step => {
                 self.finish_burning();
-                let entry = self.advance(self.dashboard.fps().period());
-                self.present(entry);
+                let frame = self.advance(self.dashboard.fps().period());
+                self.present(frame);
             }
+        }
+    }
+
+    /// Makes sure that what the user did does not wait long for a frame. A spiral's frames take seconds.
+    fn show_response(&mut self) {
+        match self.burning {
+            Some(_) if self.dashboard.focused_work() == 0 => self.finish_burning(),
+            Some(_) => self.present(None),
+            None if self.dashboard.is_paused() => self.pacer.restart_at(self.clock.now()),
             None => {}
         }
-        if self.burning.is_some() {
-            // A spiral's frames take seconds, and a key should not wait for one.
-            if self.dashboard.focused_work() == 0 { self.finish_burning() } else { self.present(None) }
-        }
-    }
-
-    /// Takes replies, and nothing else, until the terminal answers `CSI c`.
-    pub(super) fn await_attributes(&mut self, deadline: Nanos) {
-        while self.ending != Some(Ending::HungUp) && self.clock.now() < deadline {
-            self.send(&[]);
-            match self.messages.recv_timeout(self.clock.until(deadline.min(self.clock.now() + 10 * MILLISECOND))) {
-                Ok(Message::Bytes(at, bytes)) => {
-                    for received in self.decoder.feed(&bytes, at) {
-                        match received {
-                            Received::Attributes => return,
-                            Received::Reply(_) => self.handle(received, at),
-                            Received::Key(_) | Received::Control(_) => {}
-                        }
-                    }
-                }
-                Ok(Message::Signal(Signal::End)) => self.end(Ending::Signalled),
-                Ok(Message::HungUp) => self.end(Ending::HungUp),
-                _ => {}
-            }
-        }
-    }
-
-    /// The time away becomes one long frame, like a breakpoint.
-    fn suspend(&mut self) {
-        self.release_terminal();
-        if !(terminal::has_job_control() && terminal::stop_job().is_ok()) {
-            self.send(b"tickscope is suspended; press Enter to go on\n");
-            while self.ending.is_none() {
-                match self.messages.recv() {
-                    Ok(Message::Bytes(..) | Message::Signal(Signal::Continue)) => break,
-                    Ok(Message::Signal(Signal::End)) => self.end(Ending::Signalled),
-                    Ok(Message::Signal(_)) => {}
-                    Ok(Message::HungUp) | Err(_) => self.end(Ending::HungUp),
-                }
-            }
-        }
-        self.resume();
-    }
-
-    fn resume(&mut self) {
-        if self.ending.is_none() && self.terminal.enter().is_err() {
-            self.end(Ending::HungUp);
-        }
-        self.repaint();
-    }
-
-    fn repaint(&mut self) {
-        let size = Terminal::size();
-        (self.screen, self.painter) = (Screen::new(size), Painter::new(size));
     }
 }

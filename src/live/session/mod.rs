@@ -1,6 +1,7 @@
 //! The run loop: wait for the next deadline or message, run a frame, paint it.
 
 mod frame;
+mod handover;
 mod messages;
 mod recording;
 
@@ -11,18 +12,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use self::messages::Message;
+use self::{frame::Query, messages::Message};
 use super::{
     Clock, Ending, Options, Outcome,
-    ledger::{Entry, Ledger},
     meter::Meter,
     pacer::Pacer,
     recorder::{Recorder, Recording},
+    unacked::{PendingFrame, UnackedFrames},
 };
 use crate::{
     dashboard::{Dashboard, Painter},
-    terminal::{self, Decoder, Link, Screen, Terminal},
-    timestep::{MILLISECOND, Nanos, SECOND},
+    terminal::{self, Decoder, Device, Incoming, Link, Screen, Signal, Terminal, platform::Console},
+    timestep::{MILLISECOND, Nanos},
 };
 
 /// How long the first query may go unanswered before the run starts without acknowledgements.
@@ -31,6 +32,12 @@ const FIRST_REPLY_WAIT: Nanos = 700 * MILLISECOND;
 const LONGEST_WAIT: Nanos = 50 * MILLISECOND;
 /// A signal allows one second in all.
 const HURRIED_EXIT: Duration = Duration::from_millis(900);
+
+/// A frame whose tick work is being spent for real.
+struct Burning {
+    frame: PendingFrame,
+    until: Nanos,
+}
 
 struct Session<'a> {
     dashboard: &'a mut Dashboard,
@@ -44,28 +51,29 @@ struct Session<'a> {
     painter: Painter,
     pacer: Pacer,
     meter: Meter,
-    ledger: Ledger,
+    unacked: UnackedFrames,
     recorder: Option<Rc<Recorder>>,
     recordings: Vec<Recording>,
     /// When the latest frame started; none if the time since does not count, as after a pause.
     frame_start: Option<Nanos>,
-    /// A frame whose tick work is being spent for real, and when that ends.
-    burning: Option<(Nanos, Entry)>,
+    burning: Option<Burning>,
+    /// Whether the frame that is due has had to wait for the link.
     was_held: bool,
     follow_error: Option<String>,
     ending: Option<Ending>,
 }
 
+/// Runs the dashboard on the user's terminal until it ends.
 pub fn run(dashboard: &mut Dashboard, options: Options) -> io::Result<Outcome> {
+    run_on(Box::new(Console::open()?), dashboard, options)
+}
+
+fn run_on(device: Box<dyn Device>, dashboard: &mut Dashboard, options: Options) -> io::Result<Outcome> {
     let clock = Clock(Instant::now());
     let (sender, messages) = mpsc::channel();
-    let signals = sender.clone();
-    terminal::watch_signals(move |signal| drop(signals.send(Message::Signal(signal))))?;
-    // Stamped on the reading thread, so that a busy frame does not lengthen a round trip.
-    let stamp =
-        move |bytes: Option<&[u8]>| bytes.map_or(Message::HungUp, |bytes| Message::Bytes(clock.now(), bytes.to_vec()));
-    let terminal = Terminal::open(move |bytes| drop(sender.send(stamp(bytes))))?;
-    let size = Terminal::size();
+    let listener = move |incoming| _ = sender.send(Message { at: clock.now(), incoming });
+    let terminal = Terminal::new(device, Box::new(listener))?;
+    let size = terminal.size();
     let mut session = Session {
         pacer: Pacer::new(dashboard.fps(), 0),
         dashboard,
@@ -78,7 +86,7 @@ pub fn run(dashboard: &mut Dashboard, options: Options) -> io::Result<Outcome> {
         screen: Screen::new(size),
         painter: Painter::new(size),
         meter: Meter::new(terminal::route()),
-        ledger: Ledger::default(),
+        unacked: UnackedFrames::default(),
         recorder: None,
         recordings: Vec::new(),
         frame_start: None,
@@ -108,13 +116,17 @@ impl Session<'_> {
 
         while self.ending.is_none() {
             let now = self.clock.now();
-            self.ledger.expire(now, self.link.answers(), self.dashboard);
-            self.expire_escape(now);
+            self.unacked.expire(now, self.link.answers(), self.dashboard);
+            self.expire_partial_input(now);
             if now >= end && (self.pacer.deadline() > end || self.was_held || self.burning.is_some()) {
-                self.ending = Some(Ending::Asked);
+                self.end(Ending::Asked);
             } else {
                 let wake = self.make_progress(now).min(end).min(now + LONGEST_WAIT);
-                if self.was_held { self.receive(wake) } else { self.receive_at(wake) }
+                if self.was_held || self.dashboard.is_paused() {
+                    self.wait_for_message(wake);
+                } else {
+                    self.sleep_until(wake);
+                }
             }
         }
         Ok(())
@@ -122,63 +134,64 @@ impl Session<'_> {
 
     fn start_cadence(&mut self) -> Nanos {
         let now = self.clock.now();
-        (self.pacer, self.frame_start) = (Pacer::new(self.dashboard.fps(), now), Some(now));
+        self.pacer = Pacer::new(self.dashboard.fps(), now);
+        self.frame_start = Some(now);
         now
     }
 
     /// Asks once before the first paint, which on a thin link takes long enough to pass for silence.
     fn greet(&mut self) {
-        self.write_frame(&[]);
+        self.write_frame(&[], Query::Always);
         while self.ending.is_none() && !self.link.answers() && self.clock.now() < FIRST_REPLY_WAIT {
-            self.receive(FIRST_REPLY_WAIT);
+            self.wait_for_message(FIRST_REPLY_WAIT);
         }
     }
 
     /// Does what is due, and returns when there will be more to do.
     fn make_progress(&mut self, now: Nanos) -> Nanos {
-        if let Some((until, _)) = self.burning {
-            if now >= until {
+        if let Some(burning) = &self.burning {
+            if now >= burning.until {
                 self.finish_burning();
             } else if self.screen.is_behind() && self.link.is_idle() {
                 // What a key changed may take several writes, and the next frame can be seconds away.
-                self.write_frame(&[]);
+                self.write_frame(&[], Query::IfChanged);
             }
             return now;
         }
         let mut wake = self.pacer.deadline();
         if now >= wake {
-            self.send(&[]);
-            let retry = (!self.terminal.is_drained()).then_some(now + MILLISECOND);
-            let Some(until) = retry.or(self.link.blocked_until(now, self.options.pace_by_ack)) else {
+            let Some(until) = self.held_until(now) else {
                 self.run_frame(now);
                 return now;
             };
-            (self.was_held, wake) = (true, until);
+            self.was_held = true;
+            wake = until;
         }
         if self.dashboard.work() { now } else { wake }
     }
 
-    fn send(&mut self, bytes: &[u8]) {
-        if self.terminal.send(bytes).is_err() {
-            self.ending = Some(Ending::HungUp);
+    /// If the terminal or the link cannot take a frame now, when to try again.
+    fn held_until(&mut self, now: Nanos) -> Option<Nanos> {
+        self.flush();
+        if self.terminal.is_drained() {
+            self.link.blocked_until(now, self.options.pace_by_ack)
+        } else {
+            Some(now + MILLISECOND)
         }
     }
 
-    /// Waits out the replies that are on their way, which would otherwise land in the shell, then restores.
-    fn release_terminal(&mut self) {
-        self.finish_burning();
-        if !self.link.is_idle() && self.ending != Some(Ending::HungUp) {
-            let patience = match self.ending {
-                _ if !self.link.answers() && self.clock.now() > 2 * SECOND => SECOND / 10,
-                Some(Ending::Interrupted | Ending::Signalled) => 3 * SECOND / 4,
-                _ => (2 * self.link.last_round_trip() + 3 * SECOND / 4).min(4 * SECOND),
-            };
-            self.send(b"\x1b[c");
-            self.await_attributes(self.clock.now() + patience);
+    fn send(&mut self, bytes: &[u8]) {
+        if self.terminal.send(bytes).is_err() {
+            self.end(Ending::HungUp);
         }
-        self.link.forget();
-        self.ledger.expire(Nanos::MAX, self.link.answers(), self.dashboard);
-        self.terminal.leave();
+    }
+
+    fn flush(&mut self) {
+        self.send(&[]);
+    }
+
+    fn end(&mut self, ending: Ending) {
+        self.ending = self.ending.max(Some(ending));
     }
 
     fn finish(mut self) -> Outcome {
@@ -189,7 +202,7 @@ impl Session<'_> {
         // A user who has quit can wait for a slow disk, but can still give up on it.
         let messages = &self.messages;
         let is_signalled =
-            || messages.try_iter().any(|message| matches!(message, Message::Signal(terminal::Signal::End)));
+            || messages.try_iter().any(|message| matches!(message.incoming, Incoming::Signal(Signal::End)));
         let gives_up = || deadline.map_or_else(is_signalled, |deadline| Instant::now() > deadline);
         Outcome {
             ending: self.ending.unwrap_or(Ending::Asked),
