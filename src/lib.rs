@@ -1,7 +1,8 @@
 //! A terminal visualizer and timing profiler for fixed-timestep game loops.
 //!
-//! [`timestep`] is the accumulator on its own, usable in any Rust game. Everything else serves the `tickscope`
-//! command, which the default feature `cli` builds. With `default-features = false` the crate has no dependencies.
+//! Two modules are for Rust games: [`timestep`] is the accumulator on its own, and [`record`] writes a trace of any
+//! loop. Everything else serves the `tickscope` command, which the default feature `cli` builds. With
+//! `default-features = false` the crate has no dependencies.
 
 #![expect(
     clippy::cast_possible_truncation,
@@ -23,6 +24,7 @@ mod engines;
 mod lanes;
 #[cfg(feature = "cli")]
 mod live;
+pub mod record;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]

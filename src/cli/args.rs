@@ -83,8 +83,10 @@ pub enum Command {
     Check(CheckArgs),
     /// List the engine presets and the stages that policies are made of
     Policies,
-    /// Print a drop-in file that records a game's frames
-    #[command(after_help = "Example:\n  tickscope recorder love > mygame/tickscope.lua")]
+    /// Print a drop-in file that records a game's loop
+    #[command(after_help = "Examples:\n  tickscope recorder love > mygame/tickscope.lua\n  \
+                            tickscope recorder godot > mygame/tickscope.gd\n\n\
+                            The file's first lines say how to use it. A Rust game uses the module tickscope::record.")]
     Recorder {
         /// The game's engine
         engine: Engine,
@@ -104,7 +106,14 @@ pub enum Command {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub enum Engine {
+    /// LÖVE: save it as tickscope.lua
     Love,
+    /// Godot 3 and 4: save it as tickscope.gd
+    Godot,
+    /// Browsers, Phaser and Node: save it as tickscope.mjs
+    Js,
+    /// C and C++: save it as tickscope.h
+    C,
 }
 
 #[derive(Debug, Args)]

@@ -19,7 +19,10 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Engine};
-use crate::report::{catalogue, lua, text};
+use crate::{
+    engines,
+    report::{catalogue, text},
+};
 
 /// How a command that ran to its end turned out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +55,12 @@ fn run(cli: Cli) -> Result<Verdict> {
         Some(Command::Diff(args)) => return diff::run(&args),
         Some(Command::Check(args)) => return check::run(&args),
         Some(Command::Policies) => output::print(&text::render(&catalogue::document()))?,
-        Some(Command::Recorder { engine: Engine::Love }) => output::print(lua::RECORDER)?,
+        Some(Command::Recorder { engine }) => output::print(match engine {
+            Engine::Love => engines::love::RECORDER,
+            Engine::Godot => engines::godot::RECORDER,
+            Engine::Js => engines::js::RECORDER,
+            Engine::C => engines::c::RECORDER,
+        })?,
         Some(Command::Completions { shell }) => {
             // Not straight to stdout: the generator panics on a closed pipe.
             let mut script = Vec::new();

@@ -3,6 +3,8 @@
 use super::engine::{Choice, Engine, GameLoop, Remedies, is_whole, tick_limits};
 use crate::timestep::{Filter, Policy, Rate};
 
+pub const RECORDER: &str = include_str!("tickscope.gd");
+
 pub static GODOT_3: Engine = Engine {
     name: "Godot 3",
     source: "godot 3",

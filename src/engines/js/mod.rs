@@ -1,7 +1,9 @@
-//! JavaScript: Phaser's Arcade physics and MainLoop.js.
+//! JavaScript: the recorder, Phaser's Arcade physics, and MainLoop.js.
 
 use super::engine::{Choice, Engine, GameLoop, Remedies, time_limits};
 use crate::timestep::{MILLISECOND, Policy, Rate, SECOND};
+
+pub const RECORDER: &str = include_str!("tickscope.mjs");
 
 pub static PHASER: Engine = Engine {
     name: "Phaser",
