@@ -30,8 +30,7 @@ pub fn live(args: &LiveArgs) -> Result<()> {
     require_terminal()?;
     let setup = overrides.apply(&Setup::default(), None);
     let load = Load { hitch: args.hitch, jitter: args.jitter.unwrap_or(0) };
-    let mut dashboard =
-        Dashboard::live(&setup, overrides.tick_cost.unwrap_or(0), load.into(), args.fps, theme(&args.screen));
+    let mut dashboard = Dashboard::live(&setup, overrides.tick_cost.unwrap_or(0), load, args.fps, theme(&args.screen));
     let record = args.record.as_ref().map(|path| output::create(path, args.force).map(|file| (path.clone(), file)));
     let options = live::Options { burn: args.burn, record: record.transpose()?, ..options(&args.screen) };
     let outcome = live::run(&mut dashboard, options).context(NO_TERMINAL)?;

@@ -24,11 +24,10 @@ impl CommandLine {
     }
 
     fn line(&self, label: &str) -> String {
-        let quoted = self.0.iter().map(|word| {
-            let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_+=:@/.,".contains(c));
-            if is_plain { word.clone() } else { format!("'{}'", word.replace('\'', "'\\''")) }
-        });
-        format!("{label}: tickscope {}\n", printable(&quoted.collect::<Vec<_>>().join(" ")))
+        let words: Vec<String> = self.0.iter().map(|word| printable(word)).collect();
+        // Only a NUL cannot be quoted, and none is left in printable text.
+        let quoted = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+        format!("{label}: tickscope {quoted}\n")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ratatui::{buffer::Cell, style::Style};
 
-use super::{Glyphs, Theme, theme::FAINT};
+use super::theme::{FAINT, Glyphs, Theme};
 
 /// What a dot belongs to. A cell takes the colour of the ink with most dots in it; the later wins a tie.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,4 +1,12 @@
 //! Decides which panels to draw in a frame. Sweeps go out at once; the rest take turns, and wait for the link.
+//!
+//! In every frame a screen names its panels, each with a key that stands for what it shows. A panel is drawn again when
+//! its key changes, so no code that changes state has to say what must be redrawn.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    panic::Location,
+};
 
 use ratatui::{
     buffer::Buffer,
@@ -6,10 +14,7 @@ use ratatui::{
     widgets::{Clear, Widget},
 };
 
-use super::{
-    Dashboard, layout,
-    panels::{self, Cadence, Panel, Progress},
-};
+use super::{surface::Surface, theme::Theme};
 use crate::timestep::Nanos;
 
 /// The areas that may have changed.
@@ -19,25 +24,32 @@ pub struct Damage {
     pub deferred: Vec<Rect>,
 }
 
+/// Something that fills the terminal with panels.
+pub trait Paint {
+    fn theme(&self) -> Theme;
+    fn paint(&self, area: Rect, painting: &mut Painting);
+}
+
+/// What is known of a panel that is on the screen.
 struct Slot {
-    panel: Panel,
+    /// The call that named it, which tells it from another screen's panel in the same place.
+    caller: &'static Location<'static>,
     area: Rect,
+    key: u64,
+    /// When a slow panel's next turn is.
     due: Nanos,
+    /// How far a sweep has been drawn, on the lanes' clock.
+    swept_to: Nanos,
 }
 
 pub struct Painter {
     buffer: Buffer,
     slots: Vec<Slot>,
-    /// The dashboard's revision and segment when it was last drawn whole.
-    drawn: Option<(u64, u64)>,
-    progress: Progress,
-    overlay: Option<Rect>,
 }
 
 impl Painter {
     pub fn new(size: Size) -> Self {
-        let buffer = Buffer::empty((Position::ORIGIN, size).into());
-        Self { buffer, slots: Vec::new(), drawn: None, progress: Progress::default(), overlay: None }
+        Self { buffer: Buffer::empty((Position::ORIGIN, size).into()), slots: Vec::new() }
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -45,57 +57,161 @@ impl Painter {
     }
 
     /// While the screen `is_behind`, slow panels are not drawn anew, since their last picture has yet to get there.
-    pub fn paint(&mut self, dashboard: &Dashboard, now: Nanos, is_behind: bool) -> Damage {
-        let simulation = &dashboard.simulation;
-        let (state, mut damage) = (Some((dashboard.revision, simulation.segments)), Damage::default());
-        let before =
-            std::mem::replace(&mut self.progress, Progress { clock: simulation.clock, frames: simulation.frames });
-        if dashboard.is_seeking() && self.drawn.is_some() {
-            // The lanes race past during a seek; only its progress is worth showing.
-            for slot in self.slots.iter().filter(|slot| matches!(slot.panel, Panel::Status | Panel::Hints)) {
-                redraw(slot, dashboard, &mut self.buffer, &mut damage);
-            }
-            return damage;
-        }
-        if std::mem::replace(&mut self.drawn, state) != state {
-            self.paint_all(dashboard, now);
-            damage.deferred.push(self.buffer.area);
-            return damage;
-        }
-
-        for slot in self.slots.iter().filter(|slot| slot.panel.cadence() == Cadence::Sweep && before != self.progress) {
-            slot.panel.draw(dashboard, slot.area, &mut self.buffer, Some(before), &mut damage.urgent);
-        }
-        // One slow panel a frame keeps frames even in size, unless frames are too rare for all to get a turn.
-        for slot in self.slots.iter_mut().filter(|_| !is_behind) {
-            let Cadence::Every(period) = slot.panel.cadence() else { continue };
-            if now >= slot.due + if damage.deferred.is_empty() { 0 } else { period / 4 } {
-                slot.due = (slot.due + period).max(now + period / 2);
-                redraw(slot, dashboard, &mut self.buffer, &mut damage);
-            }
-        }
-        if self
-            .overlay
-            .is_some_and(|overlay| damage.urgent.iter().chain(&damage.deferred).any(|area| area.intersects(overlay)))
+    pub fn paint(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool) -> Damage {
+        if !self.slots.is_empty()
+            && let Some(damage) = self.pass(subject, now, is_behind, Pass::Update)
         {
-            panels::overlay(dashboard, &mut self.buffer);
+            return damage;
         }
-        damage
+        self.buffer.reset();
+        self.slots.clear();
+        self.pass(subject, now, is_behind, Pass::Fresh);
+        Damage { urgent: Vec::new(), deferred: vec![self.buffer.area] }
     }
 
-    fn paint_all(&mut self, dashboard: &Dashboard, now: Nanos) {
-        self.buffer.reset();
-        let panels = layout::arrange(dashboard, self.buffer.area).into_iter().filter(|(_, area)| !area.is_empty());
-        self.slots = panels.map(|(panel, area)| Slot { panel, area, due: now }).collect();
-        for slot in &self.slots {
-            slot.panel.draw(dashboard, slot.area, &mut self.buffer, None, &mut Vec::new());
-        }
-        self.overlay = (self.slots.len() > 1).then(|| panels::overlay(dashboard, &mut self.buffer)).flatten();
+    /// Returns nothing if the panels are no longer where they were.
+    fn pass(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool, pass: Pass) -> Option<Damage> {
+        let area = self.buffer.area;
+        let mut painting = Painting {
+            painter: self,
+            theme: subject.theme(),
+            now,
+            pass,
+            named: 0,
+            is_behind,
+            is_frozen: false,
+            damage: Damage::default(),
+        };
+        subject.paint(area, &mut painting);
+        let is_in_place = painting.pass != Pass::Rearranged && painting.named == painting.painter.slots.len();
+        is_in_place.then_some(painting.damage)
     }
 }
 
-fn redraw(slot: &Slot, dashboard: &Dashboard, buffer: &mut Buffer, damage: &mut Damage) {
-    Clear.render(slot.area, buffer);
-    slot.panel.draw(dashboard, slot.area, buffer, None, &mut Vec::new());
-    damage.deferred.push(slot.area);
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Every panel is drawn, on an empty screen.
+    Fresh,
+    Update,
+    /// An update found a panel out of place, and draws no more.
+    Rearranged,
+}
+
+/// One frame's round of the panels.
+pub struct Painting<'a> {
+    painter: &'a mut Painter,
+    theme: Theme,
+    now: Nanos,
+    pass: Pass,
+    /// How many panels have been named so far.
+    named: usize,
+    is_behind: bool,
+    is_frozen: bool,
+    damage: Damage,
+}
+
+/// A named panel's slot, and whether its picture still holds.
+enum Named {
+    Stale(usize),
+    Current(usize),
+    Skipped,
+}
+
+impl Painting<'_> {
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    /// A panel that changes only with its key.
+    #[track_caller]
+    pub fn still(&mut self, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
+        if let Named::Stale(_) = self.name(area, key) {
+            self.redraw(area, draw);
+        }
+    }
+
+    /// A panel that also changes with time, and is drawn about once in every `period`.
+    #[track_caller]
+    pub fn every(&mut self, period: Nanos, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
+        let index = match self.name(area, key) {
+            Named::Stale(index) => index,
+            Named::Current(index) if self.is_its_turn(index, period) => index,
+            Named::Current(_) | Named::Skipped => return,
+        };
+        let slot = &mut self.painter.slots[index];
+        slot.due = (slot.due + period).clamp(self.now + period / 2, self.now + period);
+        self.redraw(area, draw);
+    }
+
+    /// One slow panel a frame keeps frames even in size, unless frames are too rare for all to get a turn.
+    fn is_its_turn(&self, index: usize, period: Nanos) -> bool {
+        let patience = if self.damage.deferred.is_empty() { 0 } else { period / 4 };
+        !self.is_behind && self.now >= self.painter.slots[index].due + patience
+    }
+
+    /// A chart that grows with `clock`. `draw` adds what is new since a time, or draws everything if it is given none,
+    /// and returns the areas that it changed.
+    #[track_caller]
+    pub fn sweep(
+        &mut self,
+        clock: Nanos,
+        area: Rect,
+        key: impl Hash,
+        draw: impl FnOnce(&mut Surface, Option<Nanos>) -> [Rect; 2],
+    ) {
+        let (index, is_stale) = match self.name(area, key) {
+            Named::Stale(index) => (index, true),
+            Named::Current(index) => (index, false),
+            Named::Skipped => return,
+        };
+        let since = std::mem::replace(&mut self.painter.slots[index].swept_to, clock);
+        if is_stale || clock < since {
+            self.redraw(area, |surface| _ = draw(surface, None));
+        } else if clock > since {
+            let surface = &mut Surface { area, buffer: &mut self.painter.buffer, theme: self.theme };
+            self.damage.urgent.extend(draw(surface, Some(since)).into_iter().filter(|area| !area.is_empty()));
+        }
+    }
+
+    /// While `is_frozen`, the panels that `paint` names keep the picture that they have.
+    pub fn frozen_while(&mut self, is_frozen: bool, paint: impl FnOnce(&mut Self)) {
+        let before = std::mem::replace(&mut self.is_frozen, is_frozen);
+        paint(self);
+        self.is_frozen = before;
+    }
+
+    #[track_caller]
+    fn name(&mut self, area: Rect, key: impl Hash) -> Named {
+        if area.is_empty() || self.pass == Pass::Rearranged {
+            return Named::Skipped;
+        }
+        let caller = Location::caller();
+        let key = BuildHasherDefault::<DefaultHasher>::default().hash_one(key);
+        let index = self.named;
+        self.named += 1;
+        if self.pass == Pass::Fresh {
+            self.painter.slots.push(Slot { caller, area, key, due: self.now, swept_to: 0 });
+            return Named::Stale(index);
+        }
+        let Some(slot) = self.painter.slots.get_mut(index).filter(|slot| slot.area == area && slot.caller == caller)
+        else {
+            self.pass = Pass::Rearranged;
+            return Named::Skipped;
+        };
+        // A chart inside a border goes when the border is drawn again.
+        let was_cleared = self.damage.deferred.iter().any(|cleared| cleared.intersects(area));
+        if self.is_frozen && !was_cleared {
+            Named::Skipped
+        } else if std::mem::replace(&mut slot.key, key) != key || was_cleared {
+            Named::Stale(index)
+        } else {
+            Named::Current(index)
+        }
+    }
+
+    fn redraw(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {
+        Clear.render(area, &mut self.painter.buffer);
+        draw(&mut Surface { area, buffer: &mut self.painter.buffer, theme: self.theme });
+        self.damage.deferred.push(area);
+    }
 }

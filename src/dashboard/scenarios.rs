@@ -1,8 +1,8 @@
-//! The six scenarios on the number keys, and the policies on offer.
+//! The six scenarios on the number keys, and the policies that a comparison starts with.
 
-use super::Load;
+use super::live::Load;
 use crate::{
-    timestep::{MILLISECOND, Nanos, PRESETS, Policy, Rate, SECOND, STAGES},
+    timestep::{MILLISECOND, Nanos, Policy, Rate, SECOND},
     trace::{SceneKind, Setup},
 };
 
@@ -10,6 +10,7 @@ use crate::{
 pub const COMPANIONS: [&str; 4] = ["unbounded", "carry:2", "godot", "clamp:5"];
 
 pub struct Scenario {
+    pub name: &'static str,
     /// What to look at; it fits 80 columns.
     pub caption: &'static str,
     policies: &'static [&'static str],
@@ -21,6 +22,7 @@ pub struct Scenario {
 }
 
 const CALM: Scenario = Scenario {
+    name: "",
     caption: "",
     policies: &[],
     scene: SceneKind::Bounce,
@@ -32,6 +34,7 @@ const CALM: Scenario = Scenario {
 
 pub static SCENARIOS: [Scenario; 6] = [
     Scenario {
+        name: "Raw against interpolated: 60 ticks a second on 144 frames",
         caption: "60 Hz on 144 fps: raw moves in stairs; interpolation is smooth, but later",
         policies: &["clamp:5/raw", "clamp:5"],
         scene: SceneKind::Glide,
@@ -40,6 +43,7 @@ pub static SCENARIOS: [Scenario; 6] = [
         ..CALM
     },
     Scenario {
+        name: "Jitter on a step boundary",
         caption: "Jitter on a step boundary: see the 0s and 2s that the last two lanes avoid",
         policies: &["clamp:5/raw", "clamp:5", "nearest/raw", "godot"],
         scene: SceneKind::Glide,
@@ -48,12 +52,14 @@ pub static SCENARIOS: [Scenario; 6] = [
         ..CALM
     },
     Scenario {
+        name: "A hitch under four meanings of \"five steps\"",
         caption: "Four meanings of \"five steps\": after a hitch, only carry's lag comes back down",
         policies: &["max-dt:84ms", "clamp:5", "drop:5", "carry:5"],
         load: Load { hitch: Some((250 * MILLISECOND, 2 * SECOND)), jitter: 0 },
         ..CALM
     },
     Scenario {
+        name: "The spiral of death",
         caption: "Spiral of death at 19 ms a tick: unbounded's frames grow; limits slow the game",
         policies: &["unbounded", "clamp:5", "budget:8ms", "clamp:5@30"],
         tick_cost: 19 * MILLISECOND,
@@ -61,6 +67,7 @@ pub static SCENARIOS: [Scenario; 6] = [
         ..CALM
     },
     Scenario {
+        name: "A variable step tunnels through a wall",
         caption: "Tunnelling: in a long frame, variable dt carries the box through the thin wall",
         policies: &["variable", "semi-fixed", "clamp:5"],
         scene: SceneKind::Tunnel,
@@ -68,6 +75,7 @@ pub static SCENARIOS: [Scenario; 6] = [
         ..CALM
     },
     Scenario {
+        name: "Interpolation against extrapolation at a bounce",
         caption: "At a bounce, interpolation comes late; extrapolation dives in and snaps back",
         policies: &["clamp:5@10", "clamp:5@10/extrapolate"],
         ..CALM
@@ -82,14 +90,4 @@ impl Scenario {
     pub fn setup(&self) -> Setup {
         Setup { policies: parse_all(self.policies), scene: self.scene }
     }
-}
-
-/// Each policy that the list offers, with its rule in a sentence.
-pub fn choices() -> Vec<(&'static str, &'static str)> {
-    // The two flags only make sense beside other stages.
-    let stages = STAGES.iter().filter(|stage| !["sync-start", "skip-idle"].contains(&stage.example));
-    stages
-        .map(|stage| (stage.example, stage.summary))
-        .chain(PRESETS.iter().map(|preset| (preset.name, preset.summary)))
-        .collect()
 }

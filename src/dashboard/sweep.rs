@@ -5,9 +5,9 @@ use std::collections::vec_deque;
 use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{
-    Theme,
     canvas::{Canvas, Ink},
-    simulation::{LaneState, Sample},
+    simulation::{Lane, Sample},
+    theme::Theme,
 };
 use crate::timestep::{MILLISECOND, Nanos};
 
@@ -46,8 +46,8 @@ impl Sweep {
     }
 
     /// The samples that reach into these columns.
-    pub fn samples<'a>(&self, lane: &'a LaneState) -> vec_deque::Iter<'a, Sample> {
-        lane.since((self.first as f64 / f64::from(self.area.width) * self.width as f64) as Nanos - 1)
+    pub fn samples<'a>(&self, lane: &'a Lane) -> vec_deque::Iter<'a, Sample> {
+        lane.history.since((self.first as f64 / f64::from(self.area.width) * self.width as f64) as Nanos - 1)
     }
 
     pub fn point(&self, time: Nanos, value: f64) -> (i64, i64) {
@@ -75,18 +75,18 @@ impl Sweep {
     }
 
     pub fn mark_triggers<'a>(&mut self, samples: impl Iterator<Item = &'a Sample>) {
-        for sample in samples.filter(|sample| sample.step.is_some_and(|step| step.trigger.is_some())) {
+        for sample in samples.filter(|sample| sample.is_trigger()) {
             let (x, _) = self.point(sample.time, 0.0);
             // A notch, not a rule: under overload every frame has one.
             (0..(self.canvas.height / 12).min(2) * 2).for_each(|y| self.canvas.dot(x, y, Ink::Mark));
         }
     }
 
-    /// Puts the columns on the screen, and adds the areas that they cover to `damage`.
-    pub fn paint(self, buffer: &mut Buffer, theme: Theme, damage: &mut Vec<Rect>) {
+    /// Puts the columns on the screen, and returns the areas that they cover.
+    pub fn paint(self, buffer: &mut Buffer, theme: Theme) -> [Rect; 2] {
         let Rect { x, y, width, height } = self.area;
         if self.area.is_empty() {
-            return;
+            return [Rect::ZERO; 2];
         }
         let start = self.first.rem_euclid(width.into()) as u16;
         for row in 0..height {
@@ -95,9 +95,6 @@ impl Sweep {
             }
         }
         let before_edge = self.columns.min(width - start);
-        damage.extend([
-            Rect::new(x + start, y, before_edge, height),
-            Rect::new(x, y, self.columns - before_edge, height),
-        ]);
+        [Rect::new(x + start, y, before_edge, height), Rect::new(x, y, self.columns - before_edge, height)]
     }
 }

@@ -5,12 +5,12 @@ use ratatui::{
 };
 use termina::event::KeyCode::{self, Char, Down, End, Enter, Home, Left, PageDown, Right, Tab, Up};
 
-use super::{keys::BINDINGS, scenarios::SCENARIOS, *};
+use super::{scenarios::SCENARIOS, screens::SMALLEST, *};
 use crate::{
     lanes::Overrides,
     testing::seeded,
-    timestep::MILLISECOND,
-    trace::{import, synth},
+    timestep::{MILLISECOND, Nanos, Rate},
+    trace::{Setup, Trace, format::Row, import, synth},
 };
 
 const THEME: Theme = Theme { glyphs: Glyphs::Braille, has_colour: true };
@@ -30,7 +30,7 @@ impl Rig {
     }
 
     fn live(theme: Theme) -> Self {
-        Self::new(Dashboard::live(&Setup::default(), 0, Controls::default(), Rate::hz(144), theme))
+        Self::new(Dashboard::live(&Setup::default(), 0, Load::default(), Rate::hz(144), theme))
     }
 
     fn replay(trace: Trace) -> Self {
@@ -39,7 +39,7 @@ impl Rig {
 
     fn frame(&mut self, dt: Nanos) -> painter::Damage {
         self.now += dt;
-        if let Some((frame, row)) = (!self.dashboard.is_paused).then(|| self.dashboard.advance(dt)).flatten() {
+        if let Some((frame, row)) = (!self.dashboard.is_paused()).then(|| self.dashboard.advance(dt)).flatten() {
             self.dashboard.settle(frame, Some(MILLISECOND));
             self.trace += &Row { ack: Some(MILLISECOND), ..row }.to_string();
         }
@@ -49,7 +49,7 @@ impl Rig {
     }
 
     fn run(&mut self, frames: usize) -> &mut Self {
-        (0..frames).for_each(|_| drop(self.frame(self.dashboard.fps.period())));
+        (0..frames).for_each(|_| drop(self.frame(self.dashboard.fps().period())));
         self
     }
 
@@ -78,7 +78,14 @@ impl Rig {
     }
 
     fn poses(&self) -> Vec<crate::scene::Pose> {
-        self.dashboard.simulation.lanes.iter().flat_map(|lane| [lane.scene.raw(), lane.picture.drawn]).collect()
+        self.dashboard
+            .model
+            .simulation
+            .lanes
+            .iter()
+            .flat_map(|lane| [lane.scene.as_ref().map(crate::scene::Scene::raw), lane.picture.drawn])
+            .flatten()
+            .collect()
     }
 }
 
@@ -121,7 +128,7 @@ fn every_view_draws_at_every_size() {
         for (width, height) in
             sizes.iter().copied().chain((1..=150).step_by(3).map(|height| (64, height))).chain([(500, 150)])
         {
-            let fits = width >= layout::SMALLEST.width && height >= layout::SMALLEST.height;
+            let fits = width >= SMALLEST.width && height >= SMALLEST.height;
             let screen = rig.screen(width, height);
             assert!(
                 !screen.trim().is_empty() && (width < 10 || screen.starts_with("Too small") != fits),
@@ -138,11 +145,9 @@ fn sweeping_a_piece_at_a_time_gives_the_picture_that_a_whole_paint_does() {
         rig.press(keys).run(200).frame(300 * MILLISECOND);
         rig.run(333);
         let whole = rig.paint_whole(80, 24);
-        for (panel, area) in layout::arrange(&rig.dashboard, whole.area) {
-            // The lag chart's key is redrawn on a beat of its own.
-            let area = if panel == panels::Panel::Lag { Rect { width: area.width - 5, ..area } } else { area };
-            let is_same = area.positions().all(|at| whole[at] == rig.painter.buffer()[at]);
-            assert!(is_same || panel.cadence() != panels::Cadence::Sweep, "{panel:?}");
+        let is_braille = |cell: &ratatui::buffer::Cell| cell.symbol().starts_with(|it| ('⠁'..='⣿').contains(&it));
+        for at in Rect::new(0, 0, 38, 24).positions().filter(|&at| is_braille(&whole[at])) {
+            assert_eq!(whole[at], rig.painter.buffer()[at], "{at}");
         }
     }
 }
@@ -155,7 +160,8 @@ fn every_scenario_fits_and_the_wall_is_passed_only_by_variable_dt() {
     let mut rig = Rig::live(THEME);
     rig.press(&[Char('5')]);
     (0..60).for_each(|round| drop(rig.run(4 + round % 5).frame(77 * MILLISECOND)));
-    let escapes: Vec<bool> = rig.dashboard.simulation.lanes.iter().map(|lane| lane.scene.escapes > 0).collect();
+    let escapes: Vec<bool> =
+        rig.dashboard.model.simulation.lanes.iter().map(|lane| lane.scene.as_ref().unwrap().escapes > 0).collect();
     assert_eq!(escapes, [true, false, false]);
 }
 
@@ -163,7 +169,7 @@ fn every_scenario_fits_and_the_wall_is_passed_only_by_variable_dt() {
 fn the_recent_window_forgets_and_a_reset_clears() {
     let mut rig = Rig::live(THEME);
     rig.frame(200 * MILLISECOND);
-    let triggers = |rig: &mut Rig, key| rig.press(&[Char(key)]).run(1).dashboard.measures.tally.triggers.count();
+    let triggers = |rig: &mut Rig, key| rig.press(&[Char(key)]).run(1).dashboard.model.measures.tally.triggers.count();
     rig.run(800);
     assert_eq!([triggers(&mut rig, 'w'), triggers(&mut rig, 'w'), triggers(&mut rig, 'x')], [0, 1, 0]);
 }
@@ -182,7 +188,10 @@ fn seeking_lands_where_playing_does() {
 fn jumps_land_on_the_trigger_and_on_the_finding() {
     for keys in [&[Char('n'), Char('n')][..], &[Char('i'), Enter], &[Char('m')]] {
         let mut rig = Rig::replay(hitchy());
-        assert!(rig.press(keys).dashboard.simulation.lanes[0].latest_step().unwrap().trigger.is_some(), "{keys:?}");
+        assert!(
+            rig.press(keys).dashboard.model.simulation.lanes[0].latest_frame().unwrap().trigger.is_some(),
+            "{keys:?}"
+        );
     }
 }
 
@@ -190,7 +199,7 @@ fn jumps_land_on_the_trigger_and_on_the_finding() {
 fn a_long_trace_is_searched_while_frames_go_on() {
     let mut rig = Rig::replay(synth::generate("144hz,hitch=120ms/400s,for=10m").unwrap());
     rig.press(&[Char('n')]);
-    while rig.dashboard.playback().unwrap().is_searching() {
+    while rig.dashboard.model.replay().unwrap().is_searching() {
         rig.frame(0);
     }
     assert!(rig.run(1).screen(80, 24).contains("trigger: frame 57600, 120 ms"));
@@ -198,12 +207,11 @@ fn a_long_trace_is_searched_while_frames_go_on() {
 
 #[test]
 fn the_help_has_room_for_every_key_in_both_modes() {
-    for (mut rig, is_live) in [(Rig::live(THEME), true), (Rig::replay(hitchy()), false)] {
+    for mut rig in [Rig::live(THEME), Rig::replay(hitchy())] {
         let screen = rig.press(&[Char('?')]).screen(80, 24);
-        assert!(
-            BINDINGS.iter().filter(|binding| binding.applies(is_live)).all(|binding| screen.contains(binding.help)),
-            "{screen}"
-        );
+        for line in rig.dashboard.key_groups().iter().flat_map(|group| &group.lines) {
+            assert!(screen.contains(line.help), "{}\n{screen}", line.help);
+        }
     }
 }
 
@@ -223,7 +231,7 @@ proptest! {
         for (key, millis) in keys {
             live.press(&[key]).run(2).frame(millis * MILLISECOND);
         }
-        live.dashboard.is_paused = false;
+        live.dashboard.model.set_paused(false);
         live.run(1);
         let mut replay = Rig::replay(import::read(live.trace.as_bytes(), &import::Options::default()).unwrap());
         replay.press(&[End]);

@@ -59,37 +59,37 @@ impl Theme {
         if self.has_colour { Style::new().fg(Color::Indexed(index)) } else { without }
     }
 
-    pub(super) fn raw(self) -> Style {
+    pub fn raw(self) -> Style {
         self.colour(ORANGE, Style::new())
     }
 
-    pub(super) fn drawn(self) -> Style {
+    pub fn drawn(self) -> Style {
         self.colour(BLUE, Style::new().bold())
     }
 
-    pub(super) fn alert(self) -> Style {
+    pub fn alert(self) -> Style {
         self.colour(RED, Style::new().bold())
     }
 
-    pub(super) fn best(self) -> Style {
+    pub fn best(self) -> Style {
         self.colour(GREEN, Style::new()).bold()
     }
 
-    pub(super) fn lane(self, index: usize) -> Style {
+    pub fn lane(self, index: usize) -> Style {
         self.colour(LANES[index % LANES.len()], Style::new())
     }
 
-    pub(super) fn border(self) -> border::Set<'static> {
+    pub fn border(self) -> border::Set<'static> {
         if self.glyphs == Glyphs::Ascii { ASCII_BORDER } else { border::PLAIN }
     }
 
     /// The corners where two stacked panels share a border.
-    pub(super) fn joints(self) -> [&'static str; 2] {
+    pub fn joints(self) -> [&'static str; 2] {
         if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["├", "┤"] }
     }
 
     /// Samples of a dotted series and a solid one.
-    pub(super) fn legend(self) -> [&'static str; 2] {
+    pub fn legend(self) -> [&'static str; 2] {
         match self.glyphs {
             Glyphs::Braille => ["⠂⠂", "⠶⠶"],
             Glyphs::Block => ["··", "▄▄"],
@@ -98,7 +98,7 @@ impl Theme {
     }
 
     /// The top cell of a bar, from just above empty to full.
-    pub(super) fn bar_levels(self) -> &'static [char] {
+    pub fn bar_levels(self) -> &'static [char] {
         match self.glyphs {
             Glyphs::Braille => &['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'],
             Glyphs::Block => &['▄', '█'],
@@ -107,5 +107,5 @@ impl Theme {
     }
 }
 
-pub(super) const FAINT: Style = Style::new().dim();
-pub(super) const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dim();
+pub const STRONG: Style = Style::new().bold();

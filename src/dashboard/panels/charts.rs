@@ -2,68 +2,87 @@
 
 use ratatui::{layout::Rect, widgets::Borders};
 
-use super::{Context, chrome::beside_axis};
+use super::axes::{beside_axis, time_axis, value_axis, with_legend};
 use crate::{
-    dashboard::{canvas::Ink, sweep::Sweep, theme::FAINT},
+    dashboard::{
+        canvas::Ink,
+        simulation::{Lane, Spot},
+        surface::Surface,
+        sweep::Sweep,
+        theme::FAINT,
+    },
     scene::{Level, Watched},
+    timestep::Nanos,
 };
 
-const RAW: usize = 0;
-pub const DRAWN: usize = 1;
+/// The time that a chart shows, and how much of it is already drawn.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub width: Nanos,
+    pub since: Option<Nanos>,
+    pub now: Nanos,
+}
+
+impl Span {
+    pub fn sweep(self, plot: Rect, range: (f64, f64)) -> Sweep {
+        Sweep::new(plot, self.width, range, self.since, self.now)
+    }
+}
 
 pub fn coordinate_name(level: &Level) -> &'static str {
     if level.watched == Watched::Height { "height" } else { "x" }
 }
 
+pub fn watched(level: &Level, spot: Option<Spot>) -> f64 {
+    spot.map_or(0.0, |spot| level.watch(spot.pose))
+}
+
 /// A sweep for the scene's watched coordinate.
-pub fn position_sweep(context: &Context, plot: Rect) -> Sweep {
-    let (level, width) = (context.focused().scene.level(), context.dashboard.view.sweep);
-    if let Some(span) = level.span {
-        return context.sweep(plot, width, (0.0, span));
+pub fn position_sweep(level: &Level, span: Span, plot: Rect) -> Sweep {
+    if let Some(top) = level.span {
+        return span.sweep(plot, (0.0, top));
     }
     // A box that nothing stops comes round again, often enough for the line to be steep and its stairs to show.
     let laps = plot.width.div_ceil(4 * plot.height.max(1)).max(1);
-    let mut sweep = context.sweep(plot, width, (0.0, level.top_speed * width as f64 / 1e9 / f64::from(laps)));
+    let mut sweep = span.sweep(plot, (0.0, level.top_speed * span.width as f64 / 1e9 / f64::from(laps)));
     sweep.wraps = true;
     sweep
 }
 
-pub fn trajectory(context: &mut Context) {
-    let lane = context.focused();
-    let name = coordinate_name(lane.scene.level());
-    let titles =
-        if context.since.is_none() { context.with_legend(&[&format!("{name}, px")], &lane.policy) } else { Vec::new() };
-    let plot = beside_axis(context.framed(Borders::ALL - Borders::BOTTOM, titles), 3);
-    let mut sweep = position_sweep(context, plot);
-    if context.since.is_none() {
-        context.value_axis(plot, sweep.range);
+pub fn trajectory(surface: &mut Surface, lane: &Lane, level: &Level, span: Span) -> [Rect; 2] {
+    let area = surface.area;
+    let plot = beside_axis(Rect::new(area.x + 1, area.y + 1, area.width - 2, area.height - 1), 3);
+    let mut sweep = position_sweep(level, span, plot);
+    if span.since.is_none() {
+        let titles = with_legend(surface.theme, &[&format!("{}, px", coordinate_name(level))], &lane.subject.policy);
+        surface.framed(Borders::ALL - Borders::BOTTOM, titles);
+        value_axis(surface, plot, sweep.range);
     }
     let samples = sweep.samples(lane);
     sweep.mark_triggers(samples.clone());
-    sweep.dots_of(samples.clone(), |sample| sample.position[RAW], Ink::Raw);
-    sweep.line_of(samples, |sample| sample.position[DRAWN], Ink::Drawn);
-    context.paint_sweep(sweep);
+    sweep.dots_of(samples.clone(), |sample| watched(level, sample.raw), Ink::Raw);
+    sweep.line_of(samples, |sample| watched(level, sample.drawn), Ink::Drawn);
+    sweep.paint(surface.buffer, surface.theme)
 }
 
-pub fn motion(context: &mut Context) {
-    let (lane, area, width) = (context.focused(), context.area, context.dashboard.view.sweep);
-    let titles = ["motion per frame, px", "px a frame"];
-    let titles = if context.since.is_none() { context.with_legend(&titles, &lane.policy) } else { Vec::new() };
-    let inside = context.framed(Borders::ALL, titles);
-    let plot = beside_axis(Rect { height: inside.height - 1, ..inside }, 3);
-    let range = (0.0, context.dashboard.measures.motion_top.max(0.01));
-    if context.since.is_none() {
-        for (x, joint) in [area.x, area.right() - 1].into_iter().zip(context.theme().joints()) {
-            context.text(x, area.y, joint, FAINT);
+pub fn motion(surface: &mut Surface, lane: &Lane, top: f64, span: Span) -> [Rect; 2] {
+    let area = surface.area;
+    let plot = beside_axis(Rect::new(area.x + 1, area.y + 1, area.width - 2, area.height - 3), 3);
+    let range = (0.0, top.max(0.01));
+    if span.since.is_none() {
+        let titles = with_legend(surface.theme, &["motion per frame, px", "px a frame"], &lane.subject.policy);
+        surface.framed(Borders::ALL, titles);
+        for (x, joint) in [area.x, area.right() - 1].into_iter().zip(surface.theme.joints()) {
+            surface.text(x, area.y, joint, FAINT);
         }
-        context.value_axis(plot, range);
-        context.time_axis(plot, plot.bottom(), width);
-        context.label(area.bottom() - 1, ["ticks"]);
+        value_axis(surface, plot, range);
+        time_axis(surface, plot, plot.bottom(), span.width);
+        surface.label(area.bottom() - 1, ["ticks"]);
     }
-    let mut sweep = context.sweep(plot, width, range);
+    let mut sweep = span.sweep(plot, range);
     let samples = sweep.samples(lane);
     sweep.mark_triggers(samples.clone());
-    sweep.dots_of(samples.clone(), |sample| sample.motion[RAW].into(), Ink::Raw);
-    sweep.line_of(samples, |sample| sample.motion[DRAWN].into(), Ink::Drawn);
-    context.paint_sweep(sweep);
+    sweep.dots_of(samples.clone(), |sample| sample.raw.map_or(0.0, |spot| spot.moved), Ink::Raw);
+    sweep.line_of(samples, |sample| sample.drawn.map_or(0.0, |spot| spot.moved), Ink::Drawn);
+    sweep.paint(surface.buffer, surface.theme)
 }

@@ -2,10 +2,13 @@
 
 use ratatui::widgets::Borders;
 
-use super::Context;
 use crate::{
     analysis::words,
-    dashboard::canvas::{Canvas, Ink},
+    dashboard::{
+        canvas::{Canvas, Ink},
+        simulation::Lane,
+        surface::Surface,
+    },
     scene::{BOX_SIZE, Pose, Solid},
 };
 
@@ -69,25 +72,25 @@ fn corners(pose: Pose) -> [(f64, f64); 4] {
     [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner)
 }
 
-pub fn draw(context: &mut Context) {
-    let (lane, name) = (context.focused(), context.dashboard.setup().scene.name());
+pub fn draw(surface: &mut Surface, lane: &Lane, name: &str) {
+    let (Some(scene), Some(raw), Some(drawn)) = (&lane.scene, lane.picture.raw, lane.picture.drawn) else { return };
     let titles = [format!("scene: {name} (filled as drawn, outline raw)"), format!("scene: {name}"), name.into()];
-    let inside = context.framed(Borders::ALL, titles);
-    let counted = match lane.scene.escapes {
-        _ if lane.scene.is_behind() => "catching up".into(),
-        0 => words::count(lane.scene.bounces, "bounce"),
+    let inside = surface.framed(Borders::ALL, titles);
+    let counted = match scene.escapes {
+        _ if scene.is_behind() => "catching up".into(),
+        0 => words::count(scene.bounces, "bounce"),
         escapes => format!("{escapes} through"),
     };
-    context.label(context.area.bottom() - 1, [counted]);
+    surface.label(surface.area.bottom() - 1, [counted]);
 
-    let mut camera = Camera { canvas: Canvas::new(inside.width, inside.height), centre: lane.picture.drawn };
+    let mut camera = Camera { canvas: Canvas::new(inside.width, inside.height), centre: drawn };
     camera.stars();
-    lane.scene.level().solids.iter().for_each(|&solid| camera.solid(solid));
+    scene.level().solids.iter().for_each(|&solid| camera.solid(solid));
     for (x, y) in lane.sparks.positions() {
         let (x, y) = camera.dot(x, y);
         camera.canvas.dot(x, y, Ink::Mark);
     }
     camera.filled_box();
-    camera.outline(corners(lane.picture.raw), Ink::Raw);
-    context.paint_canvas(&camera.canvas, inside);
+    camera.outline(corners(raw), Ink::Raw);
+    surface.paint_canvas(&camera.canvas, inside);
 }

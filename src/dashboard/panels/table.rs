@@ -2,10 +2,16 @@
 
 use ratatui::style::Style;
 
-use super::Context;
 use crate::{
-    analysis::comparison::HEADINGS,
-    dashboard::theme::{FAINT, STRONG},
+    analysis::{
+        LaneSummary,
+        comparison::{self, HEADINGS},
+    },
+    dashboard::{
+        surface::Surface,
+        theme::{FAINT, STRONG},
+        view::View,
+    },
 };
 
 const NARROW: [u16; 8] = [6, 8, 6, 8, 6, 9, 6, 6];
@@ -13,8 +19,8 @@ const UNITS: [&str; 8] = ["", " ms", "", " ms", "", "", " ms", " ms"];
 const WIDE_HEADINGS: [&str; 8] =
     ["fps", "longest frame", "speed", "dropped", "largest burst", "triggers", "anim. error", "mean delay"];
 
-pub fn draw(context: &mut Context) {
-    let (dashboard, area) = (context.dashboard, context.area);
+pub fn draw(surface: &mut Surface, lanes: &[LaneSummary], view: View) {
+    let area = surface.area;
     let is_wide = area.width >= 140;
     let heading = |column: usize| {
         if is_wide { format!("{}{}", WIDE_HEADINGS[column], UNITS[column]) } else { HEADINGS[column].into() }
@@ -27,25 +33,25 @@ pub fn draw(context: &mut Context) {
         Some(*end - 1)
     });
 
-    let window = dashboard.view.window.name();
+    let window = view.window.name();
     let title = [format!("{window}; * is best"), format!("{window}; in ms; * best"), window.into()];
     let title = title.iter().skip(usize::from(!is_wide)).find(|title| title.len() <= names.into());
-    context.text(area.x, area.y, title.map_or("", String::as_str), FAINT);
-    ends.clone().enumerate().for_each(|(column, end)| context.text_before(end, area.y, &heading(column), FAINT));
+    surface.text(area.x, area.y, title.map_or("", String::as_str), FAINT);
+    ends.clone().enumerate().for_each(|(column, end)| surface.text_before(end, area.y, &heading(column), FAINT));
 
-    let rows = dashboard.simulation.lanes.iter().zip(&dashboard.measures.table).zip(area.y + 1..area.bottom());
+    let rows = lanes.iter().zip(comparison::rows(lanes)).zip(area.y + 1..area.bottom());
     for (index, ((lane, cells), y)) in rows.enumerate() {
-        let (pointer, weight) = if index == dashboard.view.focus { ('>', STRONG) } else { (' ', Style::new()) };
-        let name = if is_wide { lane.policy.to_string() } else { lane.policy.short_name() };
+        let (pointer, weight) = if index == view.focus { ('>', STRONG) } else { (' ', Style::new()) };
+        let name = if is_wide { lane.subject.policy.to_string() } else { lane.subject.policy.short_name() };
         let name: String = format!("{pointer}{} {name}", index + 1).chars().take(names.into()).collect();
-        context.text(area.x, y, &name, context.theme().lane(index).patch(weight));
+        surface.text(area.x, y, &name, surface.theme.lane(index).patch(weight));
         for (cell, end) in cells.iter().zip(ends.clone()) {
             let (mark, style) = match (cell.is_best, cell.is_dire) {
-                (true, _) => ("*", context.theme().best()),
-                (_, true) => ("!", context.theme().alert()),
+                (true, _) => ("*", surface.theme.best()),
+                (_, true) => ("!", surface.theme.alert()),
                 _ => (" ", Style::new()),
             };
-            context.text_before(end + 1, y, &format!("{}{mark}", cell.text), style);
+            surface.text_before(end + 1, y, &format!("{}{mark}", cell.text), style);
         }
     }
 }

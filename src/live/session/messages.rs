@@ -98,7 +98,7 @@ impl Session<'_> {
 
     fn obey(&mut self, command: Command) {
         match command {
-            Command::Quit => self.end(Ending::Asked),
+            Command::Quit | Command::Replay(_) => self.end(Ending::Asked),
             Command::Hitch => self.pacer.stall(HITCH),
             Command::Realign => {
                 self.finish_burning();

@@ -2,18 +2,12 @@
 //!
 //! A physics world cannot be copied, so going back means running the segment again. That is done a slice at a time.
 
-use std::sync::{
-    Arc,
-    mpsc::{Receiver, TryRecvError},
-};
+use std::sync::Arc;
 
-use super::{
-    search::{self, Answer, Question},
-    simulation::Simulation,
-};
 use crate::{
     analysis,
-    lanes::{Overrides, Plan, Segment, SourceFrame},
+    dashboard::simulation::Simulation,
+    lanes::{GameLoop, Overrides, Plan, Segment},
     timestep::{Nanos, SECOND},
     trace::{Event, Trace},
 };
@@ -28,17 +22,17 @@ pub struct Playback {
     trace: Arc<Trace>,
     overrides: Overrides,
     plan: Plan,
-    duration: Nanos,
-    /// The next frame to run, and the time of those before it.
-    cursor: usize,
-    position: Nanos,
+    /// The plan's segments, and the one that the lanes are in.
+    segments: Vec<Segment>,
+    segment: usize,
+    /// The source's next frame.
+    next: usize,
     /// Time that has been played toward the next frame.
     credit: Nanos,
     /// Where a seek started, and where it ends.
     seek: Option<(usize, usize)>,
-    search: Option<Receiver<Answer>>,
-    pub(super) speed: f64,
-    pub(super) is_growing: bool,
+    pub speed: f64,
+    pub is_growing: bool,
     /// Whether to stay with a followed game. Going back ends that, and End resumes it.
     pub(super) is_pinned: bool,
     played: Nanos,
@@ -46,16 +40,16 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(trace: Trace, overrides: Overrides, speed: f64, is_growing: bool) -> Self {
+        let plan = analysis::plan(&trace, &overrides);
         Self {
-            plan: analysis::plan(&trace, &overrides),
-            duration: trace.frames.duration(),
+            segments: plan.segments(trace.frames.len()),
+            segment: 0,
+            plan,
             trace: Arc::new(trace),
             overrides,
-            cursor: 0,
-            position: 0,
+            next: 0,
             credit: 0,
             seek: None,
-            search: None,
             speed,
             is_growing,
             is_pinned: true,
@@ -63,7 +57,7 @@ impl Playback {
         }
     }
 
-    pub fn trace(&self) -> &Trace {
+    pub fn trace(&self) -> &Arc<Trace> {
         &self.trace
     }
 
@@ -76,21 +70,25 @@ impl Playback {
     }
 
     /// The time played, and the whole.
-    pub(super) fn times(&self) -> (Nanos, Nanos) {
-        (self.position + self.credit, self.duration)
+    pub fn times(&self) -> (Nanos, Nanos) {
+        (self.position() + self.credit, self.trace.frames.duration())
+    }
+
+    fn position(&self) -> Nanos {
+        self.trace.frames.time_of_first(self.next)
     }
 
     /// How many frames have run, or will have once a seek ends.
-    pub(super) fn destination(&self) -> usize {
-        self.seek.map_or(self.cursor, |(_, target)| target)
+    pub fn destination(&self) -> usize {
+        self.seek.map_or(self.next, |(_, target)| target)
     }
 
-    pub(super) fn is_at_end(&self) -> bool {
-        self.cursor == self.trace.frames.len()
+    pub fn is_at_end(&self) -> bool {
+        self.next == self.trace.frames.len()
     }
 
-    pub(super) fn seek_progress(&self) -> Option<f64> {
-        self.seek.map(|(start, target)| (self.cursor - start) as f64 / (target - start).max(1) as f64)
+    pub fn seek_progress(&self) -> Option<f64> {
+        self.seek.map(|(start, target)| (self.next - start) as f64 / (target - start).max(1) as f64)
     }
 
     pub(super) fn play(&mut self, simulation: &mut Simulation, elapsed: Nanos) {
@@ -99,37 +97,41 @@ impl Playback {
             return;
         }
         // A whole file through a pipe has ended by then, and plays from its start.
-        if self.is_growing && self.is_pinned && self.played > MOST_BEHIND && self.duration - self.position > MOST_BEHIND
-        {
-            self.credit = self.duration - self.position;
-            if self.trace.frames.len() - self.cursor > MOST_PER_REDRAW / simulation.lanes.len() {
+        let behind = self.trace.frames.duration() - self.position();
+        if self.is_growing && self.is_pinned && self.played > MOST_BEHIND && behind > MOST_BEHIND {
+            self.credit = behind;
+            if self.trace.frames.len() - self.next > MOST_PER_REDRAW / simulation.lanes.len() {
                 return self.seek_to(simulation, self.trace.frames.len());
             }
         }
         self.credit += (elapsed as f64 * self.speed) as Nanos;
         for _ in 0..MOST_PER_REDRAW / simulation.lanes.len() {
-            match (!self.is_at_end()).then(|| self.trace.frames.dt(self.cursor)) {
+            match (!self.is_at_end()).then(|| self.trace.frames.dt(self.next)) {
                 Some(dt) if dt <= self.credit => self.credit -= dt,
                 Some(_) => return,
                 // A followed game's long frame has already been waited for when it arrives.
                 None if self.is_growing => return self.credit = self.credit.min(MOST_BEHIND),
                 None => break,
             }
-            self.run_frame(simulation);
+            self.play_next(simulation);
         }
         self.credit = 0;
     }
 
-    fn run_frame(&mut self, simulation: &mut Simulation) {
-        let frame = SourceFrame::of(&self.trace, self.cursor);
-        self.plan.events_at(self.cursor).for_each(|event| simulation.apply(event));
-        let cost = self.plan.tick_cost(self.cursor);
-        if cost != simulation.tick_cost {
-            simulation.set_tick_cost(cost);
+    /// Each lane's cursor takes its own frames, up to the source's next.
+    fn play_next(&mut self, simulation: &mut Simulation) {
+        if self.next == self.segments[self.segment].frames.end {
+            self.segment += 1;
+            simulation.open(&self.trace, &self.segments[self.segment]);
         }
-        let number = simulation.advance(frame.dt, frame.display);
-        simulation.settle(number, frame.output);
-        (self.cursor, self.position) = (self.cursor + 1, self.position + frame.dt);
+        for event in self.plan.events_at(self.next) {
+            if let Event::Input(input) = event {
+                simulation.press(*input);
+            }
+        }
+        simulation.set_tick_cost(self.plan.tick_cost(self.next));
+        simulation.play(&self.trace, self.next);
+        self.next += 1;
     }
 
     /// Does a slice of the seek. Returns whether there is more.
@@ -138,39 +140,39 @@ impl Playback {
             if simulation.is_behind() {
                 simulation.catch_up();
                 break;
-            } else if self.cursor == self.destination() {
+            } else if self.next == self.destination() {
                 self.seek = None;
                 break;
             }
-            self.run_frame(simulation);
+            self.play_next(simulation);
         }
         self.seek.is_some()
     }
 
     /// The segment on screen once `frames` frames have run.
-    fn segment_at(&self, frames: usize) -> Segment {
-        let mut segments = self.plan.segments(self.trace.frames.len());
-        segments.swap_remove(segments.partition_point(|segment| segment.frames.end < frames).min(segments.len() - 1))
+    fn segment_at(&self, frames: usize) -> usize {
+        self.segments.partition_point(|segment| segment.frames.end < frames).min(self.segments.len() - 1)
     }
 
     /// Starts the target's segment afresh, and seeks from there.
     pub(super) fn rewind(&mut self, simulation: &mut Simulation, target: usize) {
-        let segment = self.segment_at(target);
-        self.cursor = segment.frames.start;
-        self.position = self.trace.frames.time_of_first(self.cursor);
-        simulation.apply(&Event::Segment(segment.setup));
-        simulation.set_tick_cost(self.plan.tick_cost(self.cursor));
-        (self.seek, self.credit) = ((target > self.cursor).then_some((self.cursor, target)), 0);
+        self.segment = self.segment_at(target);
+        self.next = self.segments[self.segment].frames.start;
+        simulation.open(&self.trace, &self.segments[self.segment]);
+        simulation.set_tick_cost(self.plan.tick_cost(self.next));
+        self.seek = (target > self.next).then_some((self.next, target));
+        self.credit = 0;
     }
 
     /// Moves to just after `frames` frames have run.
-    pub(super) fn seek_to(&mut self, simulation: &mut Simulation, frames: usize) {
+    pub fn seek_to(&mut self, simulation: &mut Simulation, frames: usize) {
         let target = frames.min(self.trace.frames.len());
         self.is_pinned = target == self.trace.frames.len();
-        if target < self.cursor || self.segment_at(target).frames.start > self.cursor {
+        if target < self.next || self.segment_at(target) > self.segment {
             self.rewind(simulation, target);
         } else {
-            (self.seek, self.credit) = (Some((self.seek.map_or(self.cursor, |(start, _)| start), target)), 0);
+            self.seek = Some((self.seek.map_or(self.next, |(start, _)| start), target));
+            self.credit = 0;
         }
     }
 
@@ -184,32 +186,29 @@ impl Playback {
     /// Changes the settings, and works out again what the replay looks like where it is.
     pub(super) fn amend(&mut self, simulation: &mut Simulation, change: impl FnOnce(&mut Overrides)) {
         change(&mut self.overrides);
-        self.search = None;
-        self.plan = analysis::plan(&self.trace, &self.overrides);
+        self.replan(self.plan.game().cloned());
         self.rewind(simulation, self.destination());
     }
 
-    /// One question at a time: a held key would otherwise start a thread for each repeat.
-    pub(super) fn ask(&mut self, question: Question) {
-        self.search.get_or_insert_with(|| search::ask(question, &self.trace, &self.plan));
+    /// Takes a new fit of the game's loop, and runs the lanes again under it.
+    pub(super) fn adopt(&mut self, simulation: &mut Simulation, game: Option<Arc<GameLoop>>) {
+        self.replan(game);
+        self.rewind(simulation, self.destination());
     }
 
-    pub(super) fn is_searching(&self) -> bool {
-        self.search.is_some()
+    pub(super) fn replan(&mut self, game: Option<Arc<GameLoop>>) {
+        self.plan = Plan::new(&self.trace, &self.overrides, game);
+        self.segments = self.plan.segments(self.trace.frames.len());
     }
 
-    pub(super) fn take_answer(&mut self) -> Option<Answer> {
-        let answer = self.search.as_ref()?.try_recv();
-        self.search.take_if(|_| !matches!(answer, Err(TryRecvError::Empty)));
-        answer.ok()
-    }
-
-    pub(super) fn extend(&mut self, piece: Trace) {
-        let has_events = !piece.events.is_empty();
-        self.duration += piece.frames.duration();
+    pub(super) fn extend(&mut self, simulation: &mut Simulation, piece: Trace) {
+        // A cursor knows only the tick costs that were in its plan.
+        let must_rewind = piece.events.iter().any(|(_, event)| matches!(event, Event::TickCost(_)));
         Arc::make_mut(&mut self.trace).append(piece);
-        if has_events {
-            self.plan = analysis::plan(&self.trace, &self.overrides);
+        self.replan(self.plan.game().cloned());
+        simulation.extend_to(self.segments[self.segment].frames.end);
+        if must_rewind {
+            self.rewind(simulation, self.destination());
         }
     }
 

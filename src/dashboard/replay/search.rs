@@ -1,21 +1,13 @@
-//! Questions about a whole trace. On a long one they are answered on another thread, so that frames go on.
+//! Questions about a whole trace.
 
-use std::{
-    sync::{
-        Arc,
-        mpsc::{self, Receiver},
-    },
-    thread,
-};
+use std::sync::Arc;
 
+use super::task::Task;
 use crate::{
     analysis::{Analysis, findings::Finding},
     lanes::{Cursor, Plan},
     trace::Trace,
 };
-
-/// Up to this many frames, even eight lanes are analysed within a redraw or so.
-const QUICK: usize = 50_000;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Question {
@@ -30,17 +22,9 @@ pub enum Answer {
     Findings(Vec<Finding>),
 }
 
-pub fn ask(question: Question, trace: &Arc<Trace>, plan: &Plan) -> Receiver<Answer> {
-    let (sender, receiver) = mpsc::channel();
-    let is_quick = trace.frames.len() <= QUICK;
-    let (trace, plan) = (Arc::clone(trace), plan.clone());
-    let reply = move || drop(sender.send(answer(question, &trace, &plan)));
-    if is_quick {
-        reply();
-    } else {
-        thread::spawn(reply);
-    }
-    receiver
+pub fn ask(question: Question, trace: &Arc<Trace>, plan: &Plan) -> Task<Answer> {
+    let plan = plan.clone();
+    Task::start(trace, move |trace| answer(question, trace, &plan))
 }
 
 fn answer(question: Question, trace: &Trace, plan: &Plan) -> Answer {
