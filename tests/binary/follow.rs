@@ -109,11 +109,9 @@ fn a_folder_is_followed_past_unrelated_files_and_on_to_the_next_run() {
 
     scratch.write("empty.csv", "");
     scratch.write("scores.csv", "name,level\nada,forest\n");
-    write!(first, "{}", rows(10)).unwrap();
-    session.wait_for("frame 19");
     session.wait_for("not following ./");
     write!(first, "{}", rows(10)).unwrap();
-    session.wait_for("frame 29");
+    session.wait_for("frame 19");
 
     scratch.write("second.csv", &format!("{HEADER}{}", rows(77)));
     session.wait_for("frame 76");
