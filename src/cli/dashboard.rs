@@ -3,23 +3,23 @@
 use std::{
     env,
     io::{self, IsTerminal},
-    path::{Path, PathBuf},
-    time::Duration,
+    path::Path,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, FromArgMatches};
 
 use super::{
     args::{LiveArgs, ReplayArgs},
-    input,
+    follow,
     options::{LaneOptions, Pace, ScreenOptions},
     output, summary,
 };
 use crate::{
     dashboard::{Dashboard, Glyphs, Load, Playback, Theme},
     lanes::Overrides,
-    live::{self, Ending, Feed, Follower, Outcome},
-    trace::{MAX_LANES, Setup, Trace, synth},
+    live::{self, Ending, Outcome},
+    trace::{MAX_LANES, Setup},
 };
 
 const NO_TERMINAL: &str =
@@ -34,7 +34,8 @@ pub fn live(args: &LiveArgs) -> Result<()> {
     let record = args.record.as_ref().map(|path| output::create(path, args.force).map(|file| (path.clone(), file)));
     let options = live::Options { burn: args.burn, record: record.transpose()?, ..options(&args.screen) };
     let outcome = live::run(&mut dashboard, options).context(NO_TERMINAL)?;
-    finish(&outcome, || summary::of_live(&dashboard, &outcome, args))
+    finish(&outcome, || summary::of_live(&dashboard, &outcome, args))?;
+    outcome.replay_next.map_or(Ok(()), |path| replay_recording(&path, &args.screen))
 }
 
 pub fn replay(args: &ReplayArgs) -> Result<()> {
@@ -42,7 +43,7 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
     let is_followed = args.follow || (args.input.trace == "-" && !args.input.file.cuts());
     let (trace, follower) = if is_followed {
         require_terminal()?;
-        follow(args).map(|(trace, follower)| (trace, Some(follower)))?
+        follow::start(&args.input, args.screen.duration).map(|(trace, follower)| (trace, Some(follower)))?
     } else {
         (args.input.load()?.0, None)
     };
@@ -56,25 +57,12 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
     finish(&outcome, || playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))
 }
 
-/// Waits for the first frames before taking the screen, so that a file that cannot be read is an ordinary error.
-fn follow(args: &ReplayArgs) -> Result<(Trace, Follower)> {
-    let (argument, name) = (args.input.trace.as_str(), input::display_name(&args.input.trace));
-    input::refuse_typed_input(argument)?;
-    ensure!(!argument.starts_with(synth::PREFIX), "a generator cannot be followed; leave out --follow");
-    let folder = Path::new(argument).parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "{argument}: its folder does not exist; check the path");
-
-    let path = (argument != "-").then(|| PathBuf::from(argument));
-    let follower = Follower::start(name.to_owned(), path, args.input.file.import(args.input.lanes.display_hz))?;
-    let first = follower.0.recv_timeout(Duration::from_millis(300)).or_else(|_| {
-        output::say(&format!("waiting for frames from {name}; Ctrl-C gives up"));
-        follower.0.recv_timeout(args.screen.duration.map_or(Duration::MAX, |time| Duration::from_nanos(time as u64)))
-    });
-    match first {
-        Ok(Feed::Begin(trace)) => Ok((trace, follower)),
-        Ok(Feed::Failed(message)) => bail!(message),
-        _ => bail!("{name}: no frames came; check that the game is writing there"),
-    }
+/// Opens a recording as `tickscope replay PATH` would.
+fn replay_recording(path: &Path, screen: &ScreenOptions) -> Result<()> {
+    let command = ReplayArgs::augment_args(clap::Command::new("replay").no_binary_name(true));
+    let mut args = ReplayArgs::from_arg_matches(&command.try_get_matches_from([Path::new("--"), path])?)?;
+    args.screen.glyphs = screen.glyphs;
+    replay(&args)
 }
 
 fn require_terminal() -> Result<()> {

@@ -5,6 +5,7 @@ mod check;
 mod dashboard;
 mod diff;
 mod export;
+mod follow;
 mod input;
 mod man;
 mod options;

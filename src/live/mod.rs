@@ -46,6 +46,8 @@ pub struct Outcome {
     pub caveat: Option<String>,
     pub recordings: Vec<RecordingSummary>,
     pub follow_error: Option<String>,
+    /// A recording that the user has asked to see.
+    pub replay_next: Option<PathBuf>,
 }
 
 /// Nanoseconds since the run began.

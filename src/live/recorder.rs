@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, ErrorKind, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicUsize, Ordering},
@@ -112,6 +112,10 @@ impl Recorder {
 }
 
 impl Recording {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Waits for the last rows to reach the file, unless the caller gives up.
     pub fn finish(self, gives_up: impl Fn() -> bool) -> RecordingSummary {
         while !self.thread.is_finished() {

@@ -10,6 +10,8 @@ pub mod platform;
 mod route;
 mod screen;
 
+#[cfg(test)]
+pub use device::Listener;
 pub use device::{Device, Incoming, Signal};
 pub use guard::Terminal;
 pub use input::{Decoder, Input};

@@ -17,8 +17,6 @@ const BEGIN_SYNC: &[u8] = b"\x1b[?2026h";
 const END_SYNC: &[u8] = b"\x1b[?2026l";
 const CLEAR: &[u8] = b"\x1b[m\x1b[2J";
 const ASK_POSITION: &[u8] = b"\x1b[6n";
-/// A smaller frame reaches the terminal in one packet and one read, so it cannot tear and needs no synchronizing.
-const SMALLEST_SYNCHRONIZED: usize = 1000;
 /// Up to this many one-byte moves are no longer than one escape sequence.
 const SHORT_MOVE: u16 = 3;
 /// No character below this is two cells wide.
@@ -95,6 +93,7 @@ impl Screen {
     /// Starts a frame with all of `urgent`, then the backlog as far as allowed. Returns whether any cell changed.
     pub fn start_frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance) -> bool {
         self.bytes.clear();
+        self.bytes.extend_from_slice(BEGIN_SYNC);
         if std::mem::take(&mut self.must_clear) {
             self.bytes.extend_from_slice(CLEAR);
         }
@@ -109,15 +108,12 @@ impl Screen {
                 break;
             }
         }
-        !self.bytes.is_empty()
+        self.bytes.len() > BEGIN_SYNC.len()
     }
 
     /// Ends the frame with the query that acknowledges it, and returns all its bytes.
     pub fn end_frame(&mut self, tag: Tag) -> &[u8] {
-        if self.bytes.len() >= SMALLEST_SYNCHRONIZED {
-            self.bytes.splice(..0, BEGIN_SYNC.iter().copied());
-            self.bytes.extend_from_slice(END_SYNC);
-        }
+        self.bytes.extend_from_slice(END_SYNC);
         // The query goes outside the synchronized block: kitty holds back one that is inside.
         self.jump_to(Position::new(tag.column - 1, tag.row - 1));
         self.bytes.extend_from_slice(ASK_POSITION);
@@ -195,10 +191,8 @@ impl Screen {
     fn jump_to(&mut self, to: Position) {
         self.bytes.extend_from_slice(b"\x1b[");
         self.number(to.y + 1);
-        if to.x > 0 {
-            self.bytes.push(b';');
-            self.number(to.x + 1);
-        }
+        self.bytes.push(b';');
+        self.number(to.x + 1);
         self.bytes.push(b'H');
     }
 
@@ -290,16 +284,6 @@ mod tests {
                 prop_assert!(shown.is_wide_continuation() || wanted.suits(pen_of(shown)));
             }
             prop_assert!(!screen.start_frame(&buffer, &[AREA], allowance));
-        }
-    }
-
-    #[test]
-    fn only_a_frame_that_could_tear_is_synchronized() {
-        for (rows, expected) in [(1, false), (20, true)] {
-            let buffer = Buffer::filled(Rect::new(0, 0, 80, rows), Cell::new("x"));
-            let mut screen = Screen::new(buffer.area.as_size());
-            screen.start_frame(&buffer, &[buffer.area], Allowance::UNLIMITED);
-            assert_eq!(screen.end_frame(TAG).starts_with(BEGIN_SYNC), expected);
         }
     }
 }

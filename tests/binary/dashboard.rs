@@ -156,3 +156,19 @@ fn pasted_text_is_not_run_as_keys() {
     session.press("q");
     assert!(session.wait_exit().success() && session.is_restored());
 }
+
+#[test]
+fn a_stopped_recording_can_be_replayed_at_once_and_keys_still_work() {
+    let scratch = Scratch::new();
+    let mut session = Session::start(command(BINARY).current_dir(scratch.folder()), (80, 24), Link::new(20, 0));
+    session.press("r");
+    session.wait_frames(30);
+    session.press("r");
+    session.wait_for("R replays it");
+    session.press("R");
+    session.wait_until("the replay", |session| !session.is_on_main_screen() && !session.screen().contains("live"));
+    session.wait_for("q quit");
+    session.press("q");
+    assert!(session.wait_exit().success() && session.is_restored());
+    assert!(session.screen().contains("again: tickscope report tickscope-"), "{}", session.screen());
+}

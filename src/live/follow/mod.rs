@@ -26,23 +26,19 @@ use crate::{
 
 /// What the reading thread shares with the dashboard's.
 #[derive(Default)]
-pub struct Shared {
+struct Shared {
     mailbox: Mailbox,
     /// Present while a pipe is being read.
     keeper: Mutex<Option<PipeKeeper>>,
 }
 
 impl Shared {
-    pub fn recv_timeout(&self, timeout: Duration) -> Result<Feed, ()> {
-        self.mailbox.take(timeout).ok_or(())
-    }
-
     fn set_keeper(&self, keeper: Option<PipeKeeper>) {
         *self.keeper.lock().unwrap_or_else(PoisonError::into_inner) = keeper;
     }
 }
 
-pub struct Follower(pub Arc<Shared>);
+pub struct Follower(Arc<Shared>);
 
 impl Follower {
     /// Follows a file, a named pipe, the trace being written in a folder, or with no path standard input.

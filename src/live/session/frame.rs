@@ -87,7 +87,9 @@ impl Session<'_> {
             self.screen.defer(area);
         }
 
-        let needs_ack = frame.is_some() || started - self.link.last_sent() >= HEARTBEAT;
+        let has_switched_mouse = self.terminal.reports_mouse() != self.dashboard.wants_mouse();
+        self.terminal.report_mouse(self.dashboard.wants_mouse());
+        let needs_ack = frame.is_some() || has_switched_mouse || started - self.link.last_sent() >= HEARTBEAT;
         let written = self.write_frame(&damage.urgent, if needs_ack { Query::Always } else { Query::IfChanged });
         let (ended, bytes) = written.as_ref().map_or((started, 0), |written| (written.at, written.bytes));
         let late = ended - self.pacer.deadline() > self.dashboard.fps().period();

@@ -73,7 +73,7 @@ impl Session<'_> {
     }
 
     pub(super) fn handle(&mut self, input: Input, at: Nanos) {
-        let command = match input {
+        match input {
             Input::Reply(tag) => {
                 let serial = self.link.replied(tag, at);
                 let round_trip = serial.and_then(|serial| self.unacked.acknowledge(serial, at, self.dashboard));
@@ -84,21 +84,28 @@ impl Session<'_> {
             }
             Input::Attributes => return,
             _ if self.ending.is_some() => return,
-            Input::Control('c') => return self.end(Ending::Interrupted),
-            Input::Control('z') => return self.suspend(),
-            Input::Control('l') => return self.repaint(),
-            Input::Key(key, _) => self.dashboard.press(key),
-            Input::Control(_) | Input::Mouse(_) | Input::Paste(_) => None,
-        };
-        if let Some(command) = command {
-            self.obey(command);
+            Input::Control('c') => self.end(Ending::Interrupted),
+            Input::Control('z') => self.suspend(),
+            Input::Control('l') => self.repaint(),
+            Input::Control(letter) => self.dashboard.press_control(letter),
+            Input::Key(key, _) => {
+                if let Some(command) = self.dashboard.press(key) {
+                    self.obey(command);
+                }
+            }
+            Input::Mouse(mouse) => self.dashboard.point(mouse),
+            Input::Paste(text) => self.dashboard.paste(&text),
         }
         self.show_response();
     }
 
     fn obey(&mut self, command: Command) {
         match command {
-            Command::Quit | Command::Replay(_) => self.end(Ending::Asked),
+            Command::Quit => self.end(Ending::Asked),
+            Command::Replay(path) => {
+                self.replay_next = Some(path);
+                self.end(Ending::Asked);
+            }
             Command::Hitch => self.pacer.stall(HITCH),
             Command::Realign => {
                 self.finish_burning();
@@ -116,6 +123,7 @@ impl Session<'_> {
     /// Makes sure that what the user did does not wait long for a frame. A spiral's frames take seconds.
     fn show_response(&mut self) {
         match self.burning {
+            _ if self.ending.is_some() => {}
             Some(_) if self.dashboard.focused_work() == 0 => self.finish_burning(),
             Some(_) => self.present(None),
             None if self.dashboard.is_paused() => self.pacer.restart_at(self.clock.now()),

@@ -4,9 +4,12 @@ mod frame;
 mod handover;
 mod messages;
 mod recording;
+#[cfg(test)]
+mod tests;
 
 use std::{
     io,
+    path::PathBuf,
     rc::Rc,
     sync::mpsc::{self, Receiver},
     time::{Duration, Instant},
@@ -60,6 +63,7 @@ struct Session<'a> {
     /// Whether the frame that is due has had to wait for the link.
     was_held: bool,
     follow_error: Option<String>,
+    replay_next: Option<PathBuf>,
     ending: Option<Ending>,
 }
 
@@ -93,6 +97,7 @@ fn run_on(device: Box<dyn Device>, dashboard: &mut Dashboard, options: Options) 
         burning: None,
         was_held: false,
         follow_error: None,
+        replay_next: None,
         ending: None,
     };
     // A panic, too, must not leave replies for the shell or rows unwritten.
@@ -210,6 +215,7 @@ impl Session<'_> {
             acks: self.meter.acks,
             recordings: self.recordings.into_iter().map(|recording| recording.finish(gives_up)).collect(),
             follow_error: self.follow_error,
+            replay_next: self.replay_next,
         }
     }
 }

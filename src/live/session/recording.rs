@@ -28,8 +28,8 @@ impl Session<'_> {
 
     pub(super) fn toggle_recording(&mut self) {
         self.dashboard.stop_recording();
-        if self.recorder.take().is_some() {
-            return self.dashboard.notify("recording stopped");
+        if let (Some(_), Some(recording)) = (self.recorder.take(), self.recordings.last()) {
+            return self.dashboard.recording_stopped(recording.path());
         }
         let started = recorder::create_dated().and_then(|(path, file)| {
             let notice = format!("recording to {}", path.display());

@@ -4,7 +4,7 @@ const FRAME: Nanos = 10 * MILLISECOND;
 /// A whole screen, which is the most that the slow panels can have waiting.
 const REPAINT: usize = 9000;
 const URGENT: usize = 50;
-const QUERY: usize = 12;
+const QUERY: usize = 20;
 /// Every so many frames a slow panel is drawn anew, in this many bytes. With the rest they take 130 or 250 kbit/s.
 const PANEL_EVERY: u64 = 8;
 const PANEL: usize = 800;
@@ -74,7 +74,8 @@ fn a_full_link_is_used_without_ageing_the_picture() {
 #[test]
 fn slow_panels_catch_up_soon_after_a_link_widens() {
     for round_trip in [1, 80, 300].map(|millis| millis * MILLISECOND) {
-        let seconds = simulate(LARGE_PANEL, |_| round_trip, |now| if now < 4 * SECOND { 128 } else { 10_000 }, |_, _| true);
+        let seconds =
+            simulate(LARGE_PANEL, |_| round_trip, |now| if now < 4 * SECOND { 128 } else { 10_000 }, |_, _| true);
         assert!(seconds[7..].iter().all(|second| second.bytes >= 12 * LARGE_PANEL), "{round_trip} ns: {seconds:?}");
     }
 }
@@ -98,17 +99,15 @@ fn full_rate_is_back_within_two_seconds_of_any_trouble() {
             simulate(PANEL, |_| round_trip, |now| if trouble.contains(&now) { 32 } else { 10_000 }, |_, _| true),
             simulate(PANEL, |_| round_trip, |_| 10_000, |_, now| !trouble.contains(&now)),
             simulate(PANEL, |_| round_trip, |_| 10_000, |serial, _| serial % 7 != 3),
-            simulate(PANEL, 
+            simulate(
+                PANEL,
                 |now| round_trip + if now < 5 * SECOND { 0 } else { 150 * MILLISECOND },
                 |_| 10_000,
                 |_, _| true,
             ),
         ];
         for (run, seconds) in runs.iter().enumerate() {
-            assert!(
-                seconds[8..].iter().all(|second| second.frames >= 99),
-                "{round_trip} ns, run {run}: {seconds:?}"
-            );
+            assert!(seconds[8..].iter().all(|second| second.frames >= 99), "{round_trip} ns, run {run}: {seconds:?}");
         }
     }
 }
