@@ -24,7 +24,9 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         ensure!(!is_input(path, &args.input.trace), "{} is the trace being read; choose another name", path.display());
     }
     let (trace, plan) = args.input.load()?;
-    if trace.source.unit_from.is_some_and(|from| from != "the format") || trace.source.stream.is_some() {
+    if trace.source.unit_from.is_some_and(|from| from != crate::trace::UnitFrom::Format)
+        || trace.source.stream.is_some()
+    {
         let facts =
             source_facts(&trace.source, trace.basis).into_iter().map(|(label, value)| format!("{label}: {value}"));
         output::say(&format!("note: {}", facts.collect::<Vec<_>>().join("; ")));

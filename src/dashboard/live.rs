@@ -104,7 +104,7 @@ impl Live {
             Event::Segment(setup) => simulation.restart(setup),
             Event::TickCost(cost) => simulation.set_tick_cost(*cost),
             Event::Input(input) => simulation.press(*input),
-            Event::FrameRate(_) => {}
+            Event::FrameRate(_) | Event::Restart => {}
         }
         // Settings replace one another, so a long pause with many changes still makes a short row.
         self.events.retain(|earlier| {

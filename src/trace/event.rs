@@ -87,6 +87,8 @@ pub enum Event {
     Input(Input),
     /// For the reader only: the frames already show its effect.
     FrameRate(Rate),
+    /// Another run of the game begins.
+    Restart,
 }
 
 impl fmt::Display for Event {
@@ -99,6 +101,7 @@ impl fmt::Display for Event {
             Self::TickCost(cost) => write!(f, "tick-cost={}", spell_duration(*cost)),
             Self::Input(input) => write!(f, "key={}", input.name()),
             Self::FrameRate(rate) => write!(f, "fps={rate}"),
+            Self::Restart => f.write_str("restart"),
         }
     }
 }

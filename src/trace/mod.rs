@@ -8,15 +8,15 @@ mod frame;
 mod grid;
 pub mod import;
 mod reply_pattern;
+mod source;
 pub mod synth;
 mod table;
-
-use std::path::Path;
 
 pub use error::Error;
 pub use event::{Event, Input, SceneKind, Setup};
 use frame::{Frame, Measured, Phases, Reply};
 pub use reply_pattern::{ReplyPattern, Route};
+pub use source::{Source, Unit, UnitFrom};
 pub use table::{Column, Kind, Table};
 
 use crate::timestep::{Nanos, Rate, SECOND};
@@ -41,29 +41,22 @@ pub struct Trace {
     pub events: Vec<(usize, Event)>,
     pub basis: Basis,
     pub route: Route,
+    pub vsync: Vsync,
+    /// The text after `# source:`, such as `love 11.4`.
+    pub recorded_by: Option<String>,
+    /// Whether presents come in bursts and are shown evenly, as under frame generation that a capture does not mark.
+    pub has_generated_frames: bool,
     /// What the user should know about how the file was read.
     pub notices: Vec<String>,
 }
 
-/// What was read, in words for the user.
-#[derive(Debug, Clone, Default, serde::Serialize)]
-pub struct Source {
-    pub name: String,
-    pub format: &'static str,
-    pub stream: Option<String>,
-    pub other_streams: Vec<String>,
-    pub column: Option<String>,
-    pub unit: Option<&'static str>,
-    /// What gave the unit away.
-    pub unit_from: Option<&'static str>,
-}
-
-impl Source {
-    /// Keeps only the last part of a path, since reports get shared and folders name people.
-    pub fn set_name(&mut self, name: &str) {
-        let file = Path::new(name).file_name().filter(|_| !name.starts_with(synth::PREFIX));
-        self.name = file.map_or(name.into(), |file| file.to_string_lossy().into());
-    }
+/// Whether the game waited for the display's refresh.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Vsync {
+    #[default]
+    Unknown,
+    On,
+    Off,
 }
 
 /// What a trace's display times and output delays mean.
@@ -140,6 +133,16 @@ impl Trace {
         }
     }
 
+    /// The engine that recorded it, such as `love`.
+    pub fn engine(&self) -> Option<&str> {
+        self.recorded_by.as_deref()?.split_whitespace().next()
+    }
+
+    /// Whether the trace itself names the policy that it starts with.
+    pub fn declares_policy(&self) -> bool {
+        self.events.iter().take_while(|(at, _)| *at == 0).any(|(_, event)| matches!(event, Event::Segment(_)))
+    }
+
     /// Whether it holds a game's own ticks. The dashboard's recordings have ticks too, but they are a policy's.
     pub fn is_observed(&self) -> bool {
         self.frames.has(Column::Ticks) && !self.frames.has(Column::Bytes)
@@ -169,5 +172,6 @@ impl Trace {
         self.events.extend(piece.events.into_iter().map(|(at, event)| (at + offset, event)));
         self.frames.append(&piece.frames);
         self.basis = piece.basis;
+        self.notices = piece.notices;
     }
 }

@@ -3,7 +3,7 @@
 use super::{Basis, Column, DisplayBasis, Error, MAX_FRAME_TIME, MAX_FRAMES, Source, Table, Trace};
 use crate::timestep::{Nanos, ParseError, Rate, SECOND, parse_duration};
 
-pub const PREFIX: &str = "synth:";
+pub const PREFIX: &str = super::source::GENERATOR_PREFIX;
 
 struct Generator {
     rate: Rate,

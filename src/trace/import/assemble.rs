@@ -80,6 +80,7 @@ pub struct Assembler {
     chosen: Option<usize>,
     grid: Option<Grid>,
     held_back: usize,
+    cells: Vec<(usize, Column, Result<f64, String>)>,
     replies: Vec<Reply>,
     phases: Vec<Phases>,
 }
@@ -100,6 +101,7 @@ impl Assembler {
             chosen: None,
             grid: None,
             held_back: 0,
+            cells: Vec::new(),
             replies: Vec::new(),
             phases: Vec::new(),
         }
@@ -120,6 +122,7 @@ impl Assembler {
         let frames_before = self.streams.first().map_or(0, |stream| stream.frames.len());
         self.trace.events.extend(batch.events.into_iter().map(|(at, event)| (frames_before + at, event)));
 
+        self.cells.extend(batch.cells.into_iter().map(|(at, column, value)| (frames_before + at, column, value)));
         for reading in &batch.readings {
             let fail = |message: &str| Error::at(chunk.line_at(reading.offset as usize), message);
             match reading.detail {
@@ -204,13 +207,21 @@ impl Assembler {
         let events = trace.events.partition_point(|(at, _)| *at < count);
         let replies = split_front(&mut self.replies, count);
         let phases = split_front(&mut self.phases, count);
-        let piece = Trace {
+        let mut piece = Trace {
             frames: tabulate(trace, &frames, &replies, &phases),
             events: split_front(&mut trace.events, events),
             notices: take(&mut trace.notices),
             ..trace.clone()
         };
         trace.events.iter_mut().for_each(|(at, _)| *at -= count);
+        let cells = self.cells.partition_point(|cell| cell.0 < count);
+        for (at, column, value) in split_front(&mut self.cells, cells) {
+            match value {
+                Ok(number) => piece.frames.set(column, at, number),
+                Err(text) => piece.frames.set_label(column, at, &text),
+            }
+        }
+        self.cells.iter_mut().for_each(|cell| cell.0 -= count);
         Ok(piece)
     }
 

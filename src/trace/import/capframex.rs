@@ -9,7 +9,7 @@ use super::{
     assemble::{Assembler, MAX_TOTAL_TIME, Stream},
     table::{MAX_STREAMS, too_many_streams},
 };
-use crate::trace::{Basis, DisplayBasis, Error, Frame, MAX_FRAMES, Measured, Source, Trace};
+use crate::trace::{Basis, DisplayBasis, Error, Frame, MAX_FRAMES, Measured, Source, Trace, UnitFrom};
 
 const MAX_SIZE: usize = 512 << 20;
 const MAX_DEPTH: usize = 64;
@@ -94,7 +94,7 @@ pub fn read(input: impl Read, options: &Options) -> Result<Trace, Error> {
     }
 
     let trace = Trace {
-        source: Source::table("CapFrameX JSON", "", Unit::Ms, "the format"),
+        source: Source::table("CapFrameX JSON", "", Unit::Ms, UnitFrom::Format),
         basis: Basis { display: DisplayBasis::Capture, ..Basis::default() },
         ..Trace::default()
     };

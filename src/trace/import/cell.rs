@@ -2,29 +2,10 @@
 
 use crate::{
     timestep::Nanos,
-    trace::{MAX_FRAME_TIME, Source},
+    trace::{MAX_FRAME_TIME, Unit},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Unit {
-    S,
-    Ms,
-    Us,
-    Ns,
-}
-
 impl Unit {
-    pub const ALL: [Self; 4] = [Self::S, Self::Ms, Self::Us, Self::Ns];
-
-    pub fn name(self) -> &'static str {
-        ["s", "ms", "us", "ns"][self as usize]
-    }
-
-    #[inline]
-    pub fn nanos(self) -> f64 {
-        [1e9, 1e6, 1e3, 1.0][self as usize]
-    }
-
     fn expected(self) -> &'static str {
         match self {
             Self::S => "seconds, such as 0.016667",
@@ -93,11 +74,4 @@ pub fn trim(cell: &[u8]) -> &[u8] {
 /// A cell for a message: short, and with control characters escaped.
 pub fn quoted(cell: &[u8]) -> String {
     format!("{:?}", String::from_utf8_lossy(cell).chars().take(40).collect::<String>())
-}
-
-impl Source {
-    pub(super) fn table(format: &'static str, column: &str, unit: Unit, unit_from: &'static str) -> Self {
-        let column = Some(column.to_owned());
-        Self { format, column, unit: Some(unit.name()), unit_from: Some(unit_from), ..Self::default() }
-    }
 }

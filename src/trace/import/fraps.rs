@@ -6,7 +6,7 @@ use super::{
     head::{Head, Line},
     table::{Layout, Timing},
 };
-use crate::trace::{Error, Source, Trace};
+use crate::trace::{Error, Source, Trace, UnitFrom};
 
 #[expect(clippy::unnecessary_wraps, reason = "every format's recogniser has this type")]
 pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
@@ -16,7 +16,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         let clock = columns(header)?;
         // Other tools put frame times under the same two names.
         let times: Vec<f64> = head.lines[index + 1..].iter().filter_map(|row| row.number_in(clock)).collect();
-        let source = Source::table("Fraps", &format!("difference of {}", header.cells[clock]), Unit::Ms, "the header");
+        let source =
+            Source::table("Fraps", &format!("difference of {}", header.cells[clock]), Unit::Ms, UnitFrom::Header);
         (times.first() == Some(&0.0) || rises(&times)).then(|| Layout {
             format: Box::new(Clock { index: clock, unit: Unit::Ms }),
             trace: Trace { source, ..Trace::default() },

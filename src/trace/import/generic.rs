@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     timestep::Nanos,
-    trace::{Error, Source, Trace},
+    trace::{Error, Source, Trace, UnitFrom},
 };
 
 const FRAME_TIME_NAMES: [&str; 9] =
@@ -129,12 +129,12 @@ fn find_column(header: Option<&Line>, first: &Line, values: impl Fn(usize) -> Ve
     }
 }
 
-fn find_unit(given: Option<Unit>, name: &str, median: Option<f64>) -> Result<(Unit, &'static str), String> {
+fn find_unit(given: Option<Unit>, name: &str, median: Option<f64>) -> Result<(Unit, UnitFrom), String> {
     let median = median.unwrap_or(0.0);
     let fitting: Vec<Unit> =
         Unit::ALL.into_iter().filter(|unit| PLAUSIBLE.contains(&(median * unit.nanos()))).collect();
     match (given, unit_in(name), fitting.as_slice()) {
-        (Some(unit), ..) => Ok((unit, "--unit")),
+        (Some(unit), ..) => Ok((unit, UnitFrom::Flag)),
         // 16,667 us with a thousands separator reads as 16.667 us.
         (_, Some(unit), _) if median > 0.0 && median * unit.nanos() < 40_000.0 && median.fract() != 0.0 => {
             Err(format!(
@@ -142,8 +142,8 @@ fn find_unit(given: Option<Unit>, name: &str, median: Option<f64>) -> Result<(Un
                 unit.name()
             ))
         }
-        (_, Some(unit), _) => Ok((unit, "the header")),
-        (_, _, &[unit]) => Ok((unit, "the size of the median")),
+        (_, Some(unit), _) => Ok((unit, UnitFrom::Header)),
+        (_, _, &[unit]) => Ok((unit, UnitFrom::Size)),
         (_, _, &[one, other]) => {
             Err(format!("the median frame time, {median}, could be {} or {}; pass --unit", one.name(), other.name()))
         }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     timestep::{MILLISECOND, Nanos},
-    trace::{Error, MAX_FRAME_TIME, Source, Trace},
+    trace::{Error, MAX_FRAME_TIME, Source, Trace, UnitFrom},
 };
 
 struct Columns {
@@ -29,7 +29,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let products =
         head.lines[index + 1..].iter().filter_map(|row| Some(row.number_in(fps)? * row.number_in(frametime)?));
     let found = if median(products).is_some_and(|product| product > 30_000.0) { Unit::Us } else { Unit::Ms };
-    let (unit, unit_from) = options.unit.map_or((found, "fps x frametime"), |unit| (unit, "--unit"));
+    let (unit, unit_from) = options.unit.map_or((found, UnitFrom::FrameRate), |unit| (unit, UnitFrom::Flag));
     Ok(Some(Layout {
         format: Box::new(Columns { frametime, elapsed: header.column("elapsed"), unit }),
         trace: Trace {

@@ -18,7 +18,7 @@ mod table;
 
 use std::io::Read;
 
-pub use cell::Unit;
+pub use super::Unit;
 use rayon::prelude::*;
 
 use self::{

@@ -3,13 +3,13 @@
 use super::{
     Options, Unit,
     cell::number,
-    head::{Head, Line},
+    head::{Head, Line, plain},
     table::{Batch, Detail, Format, Layout, Reading, Row, Timing},
 };
 use crate::{
     timestep::{Nanos, parse_duration},
     trace::{
-        DisplayBasis, Error, Event, Phases, Reply, SceneKind, Setup, Source, Trace,
+        Column, DisplayBasis, Error, Event, Kind, Phases, Reply, SceneKind, Setup, Source, Trace, UnitFrom, Vsync,
         event::parse_policies,
         format::{SIGNATURE, VERSION},
     },
@@ -24,6 +24,7 @@ struct Columns {
     /// Only a game's recorder writes it.
     update: Option<usize>,
     width: usize,
+    others: Vec<(usize, Column)>,
 }
 
 pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
@@ -46,12 +47,13 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         ack: header.column("ackns"),
         bytes: header.column("bytes"),
         events: header.column("events"),
+        others: Column::ALL.iter().filter_map(|&it| Some((header.column(&plain(it.heading()?))?, it))).collect(),
         update: header.column("updatens"),
         width: header.cells.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1,
     };
     let format = if columns.update.is_some() { "tickscope trace 1 from a game" } else { "tickscope trace 1" };
     let mut trace = settings(&head.lines[..index])?;
-    trace.source = Source::table(format, &header.cells[dt], Unit::Ns, "the format");
+    trace.source = Source::table(format, &header.cells[dt], Unit::Ns, UnitFrom::Format);
     Ok(Some(Layout { format: Box::new(columns), trace, timing: Timing::Ending, first_row: index + 1 }))
 }
 
@@ -73,11 +75,15 @@ fn settings(lines: &[Line]) -> Result<Trace, Error> {
             }
             "scene" => setup.scene = SceneKind::parse(&value).map_err(fail)?,
             "tick-cost" => tick_cost = parse_duration(&value).map_err(|error| fail(error.to_string()))?,
+            "source" => trace.recorded_by = Some(value),
             "ssh" => trace.route.ssh = value == "yes",
             "multiplexer" => trace.route.multiplexer = Some(value).filter(|name| name != "none"),
             // A game that cannot tell its refresh rate writes 0.
             "display-hz" => refresh = value.parse().ok(),
-            "vsync" => vsync = !["0", "no", "off", "false"].contains(&value.as_str()),
+            "vsync" => {
+                vsync = !["0", "no", "off", "false"].contains(&value.as_str());
+                trace.vsync = if vsync { Vsync::On } else { Vsync::Off };
+            }
             _ => {}
         }
     }
@@ -97,10 +103,16 @@ impl Format for Columns {
         if self.update.is_some() {
             let update = optional(self.update, "update time")?.unwrap_or(0);
             reading.detail = Detail::Phases(Phases { update_ns: update as f32, draw_ns: draw as f32 });
-        } else if self.ack.is_some() {
+        } else if !row.cell(self.bytes).is_empty() {
             let ack = optional(self.ack, "acknowledgement")?;
             reading.output = Some(draw + ack.unwrap_or(0)).into();
             reading.detail = Detail::Reply(Reply::new(ack, number(row.cell(self.bytes)).unwrap_or(0.0) as u32));
+        }
+        for &(at, column) in self.others.iter().filter(|(at, _)| !row.cell(*at).is_empty()) {
+            let text = || String::from_utf8_lossy(row.cell(at)).into_owned();
+            let value =
+                if column.kind() == Kind::Label { Err(text()) } else { Ok(number(row.cell(at)).unwrap_or(f64::NAN)) };
+            batch.cells.push((batch.readings.len(), column, value));
         }
         for word in row.cell(self.events).split(|&byte| byte == b' ').filter(|word| !word.is_empty()) {
             batch.events.push((batch.readings.len(), String::from_utf8_lossy(word).parse()?));

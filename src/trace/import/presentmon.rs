@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     timestep::Nanos,
-    trace::{Basis, DisplayBasis, Error, Measured, Source, Trace},
+    trace::{Basis, DisplayBasis, Error, Measured, Source, Trace, UnitFrom},
 };
 
 /// Every other `FrameType` names a kind of generated frame.
@@ -64,7 +64,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         return Err(Error::at(header.number, message));
     };
 
-    let (unit, unit_from) = options.unit.map_or((Unit::Ms, "the format"), |unit| (unit, "--unit"));
+    let (unit, unit_from) = options.unit.map_or((Unit::Ms, UnitFrom::Format), |unit| (unit, UnitFrom::Flag));
     let trace = Trace {
         source: Source::table(tool(head, header), &name(header, &interval), unit, unit_from),
         basis: Basis { display: DisplayBasis::Capture, ..Basis::default() },

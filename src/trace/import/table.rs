@@ -6,7 +6,7 @@ use simd_csv::{ZeroCopyByteRecord, ZeroCopyReader, ZeroCopyReaderBuilder};
 use super::{cell, chunks::Chunk};
 use crate::{
     timestep::Nanos,
-    trace::{Error, Event, Measured, Phases, Reply, Trace},
+    trace::{Column, Error, Event, Measured, Phases, Reply, Trace},
 };
 
 pub const MAX_STREAMS: usize = 1000;
@@ -82,6 +82,7 @@ pub struct Batch {
     pub streams: Vec<StreamKey>,
     /// Each with the index of its reading.
     pub events: Vec<(usize, Event)>,
+    pub cells: Vec<(usize, Column, Result<f64, String>)>,
     pub torn_line: Option<usize>,
     /// Rows for which the capture tool itself had no frame time.
     pub untimed_rows: usize,
