@@ -19,6 +19,8 @@ const CLEAR: &[u8] = b"\x1b[m\x1b[2J";
 const ASK_POSITION: &[u8] = b"\x1b[6n";
 /// Up to this many one-byte moves are no longer than one escape sequence.
 const SHORT_MOVE: u16 = 3;
+/// A high guess at what a changed cell takes with its move, so that a frame seldom overshoots its budget.
+const BYTES_A_CELL: usize = 8;
 /// No character below this is two cells wide.
 const FIRST_WIDE: char = '\u{1100}';
 
@@ -51,6 +53,13 @@ impl Glyph {
     }
 }
 
+/// A cell that is about to be written.
+struct Change {
+    at: Position,
+    glyph: Glyph,
+    pen: Pen,
+}
+
 pub struct Screen {
     size: Size,
     shown: Vec<Glyph>,
@@ -59,6 +68,7 @@ pub struct Screen {
     cursor: Option<Position>,
     pen: Pen,
     must_clear: bool,
+    changes: Vec<Change>,
     bytes: Vec<u8>,
 }
 
@@ -71,6 +81,7 @@ impl Screen {
             cursor: None,
             pen: Pen::PLAIN,
             must_clear: true,
+            changes: Vec::new(),
             bytes: Vec::new(),
         }
     }
@@ -99,14 +110,18 @@ impl Screen {
         }
         self.cursor = None;
         for &area in urgent {
-            self.paint(buffer, area, usize::MAX);
+            self.find_changes(buffer, area, usize::MAX);
         }
+        self.write_changes();
         let limit = allowance.limit(self.bytes.len());
-        while let Some(area) = self.backlog.pop_front() {
-            if let Some(rest) = self.paint(buffer, area, limit) {
+        while self.bytes.len() < limit
+            && let Some(area) = self.backlog.pop_front()
+        {
+            let most_cells = (limit - self.bytes.len()).div_ceil(BYTES_A_CELL);
+            if let Some(rest) = self.find_changes(buffer, area, most_cells) {
                 self.backlog.push_front(rest);
-                break;
             }
+            self.write_changes();
         }
         self.bytes.len() > BEGIN_SYNC.len()
     }
@@ -120,25 +135,47 @@ impl Screen {
         &self.bytes
     }
 
-    /// Returns what is left of the area if the frame reaches `limit` bytes first.
-    fn paint(&mut self, buffer: &Buffer, area: Rect, limit: usize) -> Option<Rect> {
+    /// Notes the cells that differ, and counts them as shown. Returns the rest of the area if there are too many.
+    fn find_changes(&mut self, buffer: &Buffer, area: Rect, most_cells: usize) -> Option<Rect> {
         for y in area.top()..area.bottom() {
             let start = self.index_of(Position::new(area.x, y));
-            let cells = &buffer.content[start..start + usize::from(area.width)];
+            let row = start..start + usize::from(area.width);
             let mut is_covered = false;
-            for (offset, cell) in cells.iter().enumerate() {
+            for ((cell, shown), x) in buffer.content[row.clone()].iter().zip(&mut self.shown[row]).zip(area.x..) {
                 let glyph = Glyph::of(cell);
                 if std::mem::replace(&mut is_covered, glyph.is_wide()) {
-                    self.shown[start + offset] = Glyph::UNKNOWN;
-                } else if glyph != self.shown[start + offset] {
-                    if self.bytes.len() >= limit {
+                    *shown = Glyph::UNKNOWN;
+                } else if glyph != *shown {
+                    if self.changes.len() == most_cells {
                         return Some(Rect { y, height: area.bottom() - y, ..area });
                     }
-                    self.write(glyph, Position::new(area.x + offset as u16, y));
+                    *shown = glyph;
+                    // A blank goes out with the cell before it, which is likely to be near.
+                    let pen_before = self.changes.last().map_or(self.pen, |change| change.pen);
+                    let pen = if glyph.suits(pen_before) { pen_before } else { glyph.pen };
+                    self.changes.push(Change { at: Position::new(x, y), glyph, pen });
                 }
             }
         }
         None
+    }
+
+    /// Writes one pen's cells after another's, since a change of colour takes more bytes than a move.
+    fn write_changes(&mut self) {
+        let mut changes = std::mem::take(&mut self.changes);
+        loop {
+            changes.retain(|change| {
+                let is_this_pen = change.pen == self.pen;
+                if is_this_pen {
+                    self.write(change.glyph, change.at);
+                }
+                !is_this_pen
+            });
+            let Some(next) = changes.first() else { break };
+            self.pen.write_change(next.pen, &mut self.bytes);
+            self.pen = next.pen;
+        }
+        self.changes = changes;
     }
 
     fn index_of(&self, position: Position) -> usize {
@@ -147,13 +184,7 @@ impl Screen {
 
     fn write(&mut self, glyph: Glyph, at: Position) {
         self.move_to(at);
-        if !glyph.suits(self.pen) {
-            self.pen.write_change(glyph.pen, &mut self.bytes);
-            self.pen = glyph.pen;
-        }
         self.bytes.extend_from_slice(glyph.symbol.encode_utf8(&mut [0; 4]).as_bytes());
-        let index = self.index_of(at);
-        self.shown[index] = glyph;
         // Terminals disagree on where the cursor stands after a wide character or the last column.
         let next = Position::new(at.x + 1, at.y);
         self.cursor = (!glyph.is_wide() && next.x < self.size.width).then_some(next);

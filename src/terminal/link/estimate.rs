@@ -4,6 +4,8 @@ use crate::timestep::{MILLISECOND, Nanos, SECOND};
 
 /// Delay that is no sign of a queue: OpenSSH's keystroke obscuring adds up to 21 ms, and VTE 17.
 pub const NOISE: Nanos = 25 * MILLISECOND;
+/// Less than this would leave the link idle between frames.
+const SHORTEST_QUEUE: Nanos = 10 * MILLISECOND;
 /// How long to trust the least round trip when no reply has come near it.
 const STALE: Nanos = 30 * SECOND;
 /// What may be in flight before anything is known: one packet.
@@ -35,7 +37,7 @@ pub struct Estimate {
     queued_at_rate: Option<f64>,
     /// When a reply last came without queueing.
     last_clear: Nanos,
-    /// Until when a long queue counts as recent.
+    /// Until when a long queue counts as recent: a few round trips, for the estimate to settle.
     congested_until: Nanos,
 }
 
@@ -64,7 +66,7 @@ impl Estimate {
             self.last_clear = now;
         }
         if queue > self.margin() {
-            self.congested_until = now + 2 * (self.least_round_trip + self.margin());
+            self.congested_until = now + 3 * (self.least_round_trip + self.margin());
         }
 
         // With room to spare the link can do more than it did; behind a long queue, this is all that it can do.
@@ -82,6 +84,11 @@ impl Estimate {
     /// The queue to put up with. It grows with the round trip so that the rate can recover within a few of them.
     pub fn margin(&self) -> Nanos {
         NOISE + self.least_round_trip / 4
+    }
+
+    /// The same once the link's capacity is known.
+    pub fn short_queue(&self) -> Nanos {
+        SHORTEST_QUEUE.max(self.least_round_trip / 8)
     }
 
     /// A wait for a reply that no tolerable queue explains.

@@ -16,8 +16,6 @@ use ratatui::layout::Size;
 use self::estimate::{Estimate, NOISE, Sample};
 use crate::timestep::{MILLISECOND, Nanos, SECOND};
 
-/// The queue that slow panels may make on a link whose capacity is known.
-const TARGET_QUEUE: Nanos = 10 * MILLISECOND;
 /// Pacing a little above the measured rate lets the measure grow.
 const PACING_GAIN: f64 = 1.05;
 /// Room for a few cells. In less, most bytes would go on moving the cursor and asking for replies.
@@ -175,7 +173,7 @@ impl Link {
         let Some(estimate) = &self.estimate else { return Allowance::UNLIMITED };
         // A window spent on one frame would make a queue all by itself, so each frame has a limit too.
         let bytes = if estimate.is_at_capacity() {
-            let target = TARGET_QUEUE.max(period).max(estimate.time_for(LEAST_WINDOW));
+            let target = estimate.short_queue().max(period).max(estimate.time_for(LEAST_WINDOW));
             let queued = (self.busy_until - now).clamp(0, target);
             self.room(estimate, target).min(estimate.bytes_in(target - queued))
         } else {
