@@ -1,14 +1,13 @@
 //! Statistics of the frames themselves, whatever the policy.
 
-use serde::Serialize;
-
 use super::{Dist, Distribution, millis};
 use crate::{timestep::Nanos, trace::Table};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub struct FrameStats {
     pub count: usize,
     pub total_ms: f64,
+    pub intervals: Distribution,
     pub interval_ms: Option<Dist>,
     pub average_fps: Option<f64>,
     pub low_1_percent_fps: Option<f64>,
@@ -36,6 +35,7 @@ impl FrameStats {
             low_1_percent_fps: low(100),
             low_0_1_percent_fps: low(1000),
             stutters,
+            intervals,
         }
     }
 }

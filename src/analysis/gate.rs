@@ -1,11 +1,21 @@
-//! `--fail-if`: a comparison on any figure of the JSON report.
+//! `--fail-if`: a comparison on any metric, or on a cause. A gate that cannot be judged is an error, never a pass.
 
 use std::{cmp::Ordering, fmt, str::FromStr};
 
-use serde_json::{Map, Value};
-
-use super::{Analysis, findings::Cause, millis};
-use crate::timestep::{STAGES, parse_duration};
+use super::{
+    findings::Cause,
+    fit::LoopReport,
+    frame_stats::FrameStats,
+    lane_summary::LaneSummary,
+    metrics::{self, Metric, Reading, Statistic, Unit},
+    millis,
+    summary::Analysis,
+    terminal_stats::TerminalStats,
+};
+use crate::{
+    lanes::Origin,
+    timestep::{STAGES, parse_duration},
+};
 
 const OPERATORS: [(&str, &[Ordering]); 7] = [
     (">=", &[Ordering::Greater, Ordering::Equal]),
@@ -16,28 +26,115 @@ const OPERATORS: [(&str, &[Ordering]); 7] = [
     ("<", &[Ordering::Less]),
     ("=", &[Ordering::Equal]),
 ];
+/// A plain limit above this, on a share, is a percentage that lacks its sign.
+const MOST_PLAIN_SHARE: f64 = 2.0;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Gate {
     text: String,
-    path: Vec<String>,
+    figure: Figure,
+    part: Option<Part>,
     fails_when: &'static [Ordering],
     limit: f64,
-    limit_is_time: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Figure {
+    Frames(&'static Metric<FrameStats>),
+    Terminal(&'static Metric<TerminalStats>),
+    Loop(&'static Metric<LoopReport>),
+    Lane(&'static Metric<LaneSummary>),
+    /// Its number of frames.
+    Cause(Cause),
+    /// Their number.
+    Findings,
+}
+
+/// What follows a figure's name.
+#[derive(Debug, Clone)]
+enum Part {
+    Statistic(Statistic),
+    /// A tick count, or a stage that can trigger.
+    Key(String),
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum GateError {
     #[error("expected a figure, a comparison and a limit, such as 'interval.p99>20ms', 'speed<99%' or 'triggers>0'")]
     Syntax,
-    #[error("--fail-if {gate:?}: there is no such figure; the figures are {known}")]
-    Unknown { gate: String, known: String },
-    #[error("speed takes a percentage or a fraction, as in 'speed<95%' or 'speed<0.95'; no other figure takes %")]
+    #[error("there is no such figure; the figures are {0}")]
+    Unknown(String),
+    #[error("there is no such figure; {0}")]
+    Part(&'static str),
+    #[error(
+        "speed, load and match take a percentage or a fraction, as in 'speed<95%' or 'speed<0.95'; no other figure takes %"
+    )]
     Percentage,
-    #[error("--fail-if {0:?}: this trace does not measure that figure")]
-    Unmeasured(String),
-    #[error("--fail-if {0:?}: that figure is not a time, so its limit takes no unit")]
-    NotATime(String),
+    #[error("that figure is not a time, so its limit takes no unit")]
+    NotATime,
+    #[error("this trace does not measure that figure")]
+    Unmeasured,
+    #[error(
+        "without display times this policy's animation error is zero by construction; pass --display-hz or capture them"
+    )]
+    ZeroByConstruction,
+    #[error("this trace cannot show that cause. {0}")]
+    Unchecked(&'static str),
+    #[error(
+        "that figure depends on the game's policy, which is only assumed here; name it with --policy, declare it in the \
+         trace, or record the game's ticks"
+    )]
+    Assumed,
+    #[error("the trace has too many policies to check each; pass --policy, or cut it with --from and --until")]
+    TooManyLanes,
+}
+
+impl Figure {
+    /// Each figure with its group and its key, as in the JSON report.
+    fn all() -> impl Iterator<Item = (&'static str, &'static str, Self)> {
+        let frames = metrics::frames::ALL.iter().map(|&metric| ("frames", metric.key, Self::Frames(metric)));
+        let terminal = metrics::terminal::ALL.iter().map(|&metric| ("terminal", metric.key, Self::Terminal(metric)));
+        let game = metrics::game_loop::ALL.iter().map(|&metric| ("loop", metric.key, Self::Loop(metric)));
+        let lanes = metrics::lane::ALL.iter().map(|&metric| ("lanes", metric.key, Self::Lane(metric)));
+        let causes = Cause::ALL.iter().map(|&cause| ("findings", cause.name(), Self::Cause(cause)));
+        frames.chain(terminal).chain(game).chain(lanes).chain(causes).chain([("findings", "findings", Self::Findings)])
+    }
+
+    /// The figure that a path starts with, and what is left of the path. `frames.count` and `count` are the same.
+    fn find(path: &str) -> Result<(Self, Option<&str>), GateError> {
+        let short = |key: &'static str| key.strip_suffix("_ms").unwrap_or(key);
+        let found = Self::all().find_map(|(group, key, figure)| {
+            let within = path.strip_prefix(group).and_then(|rest| rest.strip_prefix('.')).unwrap_or(path);
+            let (name, part) = within.split_once('.').map_or((within, None), |(name, part)| (name, Some(part)));
+            let is_group = part.is_some() && name == group;
+            (!is_group && (name == key.replace('-', "_") || name == short(key))).then_some((figure, part))
+        });
+        found
+            .ok_or_else(|| GateError::Unknown(Self::all().map(|(_, key, _)| short(key)).collect::<Vec<_>>().join(", ")))
+    }
+
+    fn unit(self) -> Unit {
+        match self {
+            Self::Frames(metric) => metric.unit,
+            Self::Terminal(metric) => metric.unit,
+            Self::Loop(metric) => metric.unit,
+            Self::Lane(metric) => metric.unit,
+            Self::Cause(_) | Self::Findings => Unit::Count,
+        }
+    }
+}
+
+impl Part {
+    fn parse(text: &str) -> Self {
+        let percent = text.strip_prefix('p').and_then(|number| number.replace('_', ".").parse().ok());
+        match (text, percent) {
+            ("mean", _) => Self::Statistic(Statistic::Mean),
+            ("max", _) => Self::Statistic(Statistic::Max),
+            ("count", _) => Self::Statistic(Statistic::Count),
+            (_, Some(percent @ 0.0..=100.0)) => Self::Statistic(Statistic::Percentile(percent)),
+            _ => Self::Key(text.replace('_', "-")),
+        }
+    }
 }
 
 impl FromStr for Gate {
@@ -46,22 +143,24 @@ impl FromStr for Gate {
     fn from_str(text: &str) -> Result<Self, GateError> {
         let split = |&(sign, fails_when)| Some((text.split_once::<&str>(sign)?, fails_when));
         let ((path, limit), fails_when) = OPERATORS.iter().find_map(split).ok_or(GateError::Syntax)?;
-        let limit = limit.trim();
-        let is_speed = path.trim().to_lowercase().ends_with("speed");
-        let is_misscaled =
-            if is_speed { limit.parse().is_ok_and(|share: f64| share > 2.0) } else { limit.ends_with('%') };
-        if is_misscaled {
-            return Err(GateError::Percentage);
-        }
-        let plain = limit.parse().ok().or_else(|| Some(limit.strip_suffix('%')?.parse::<f64>().ok()? / 100.0));
-        let time = || parse_duration(limit).ok().map(millis);
-        Ok(Self {
-            text: text.to_owned(),
-            path: path.trim().to_lowercase().replace('-', "_").split('.').map(String::from).collect(),
-            fails_when,
-            limit: plain.or_else(time).filter(|limit| limit.is_finite()).ok_or(GateError::Syntax)?,
-            limit_is_time: plain.is_none(),
-        })
+        let path = path.trim().to_lowercase().replace('-', "_");
+        let (figure, part) = Figure::find(&path)?;
+        let mut gate = Self { text: text.to_owned(), figure, part: part.map(Part::parse), fails_when, limit: 0.0 };
+        gate.limit = parse_limit(limit.trim(), gate.unit())?;
+        Ok(gate)
+    }
+}
+
+fn parse_limit(text: &str, unit: Unit) -> Result<f64, GateError> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    match (number(text), text.strip_suffix('%').and_then(number), parse_duration(text)) {
+        (Some(share), ..) if unit == Unit::Share && share > MOST_PLAIN_SHARE => Err(GateError::Percentage),
+        (Some(plain), ..) => Ok(plain),
+        (_, Some(percent), _) if unit == Unit::Share => Ok(percent / 100.0),
+        (_, Some(_), _) => Err(GateError::Percentage),
+        (.., Ok(time)) if unit == Unit::Millis => Ok(millis(time)),
+        (.., Ok(_)) => Err(GateError::NotATime),
+        _ => Err(GateError::Syntax),
     }
 }
 
@@ -71,80 +170,100 @@ impl fmt::Display for Gate {
     }
 }
 
+impl fmt::Debug for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Gate").field(&self.text).finish()
+    }
+}
+
 impl Gate {
-    /// A line for each place where the gate fails. A lane's figure is checked in every lane.
+    /// A line for each place where the gate fails.
     pub fn breaches(&self, analysis: &Analysis) -> Result<Vec<String>, GateError> {
-        let scopes = scopes(analysis);
-        let mut figures = Vec::new();
-        for (group, place, root) in &scopes {
-            // `frames.count` and `count` name the same figure.
-            let path = if self.path.len() > 1 && self.path[0] == *group { &self.path[1..] } else { &self.path };
-            figures.extend(look_up(root, path).map(|figure| (place, figure)));
-        }
-        if figures.is_empty() {
-            let mut known: Vec<&str> = scopes.iter().flat_map(|(_, _, root)| names(root)).collect();
-            known.sort_unstable();
-            known.dedup();
-            let known = known.join(", ") + "; a distribution needs .mean, .p50, .p90, .p99, .max or .count";
-            return Err(GateError::Unknown { gate: self.text.clone(), known });
-        }
-        let mut breaches = Vec::new();
-        for (place, (value, is_time)) in figures {
-            let value = value.ok_or_else(|| GateError::Unmeasured(self.text.clone()))?;
-            if self.limit_is_time && !is_time {
-                return Err(GateError::NotATime(self.text.clone()));
+        let unit = if self.unit() == Unit::Millis { " ms" } else { "" };
+        let mut values = self.values(analysis)?;
+        values
+            .retain(|(value, _)| value.partial_cmp(&self.limit).is_some_and(|order| self.fails_when.contains(&order)));
+        let breach =
+            |(value, place): (f64, String)| format!("{self}: it is {}{unit}{place}", (value * 1e4).round() / 1e4);
+        Ok(values.into_iter().map(breach).collect())
+    }
+
+    fn unit(&self) -> Unit {
+        if matches!(self.part, Some(Part::Statistic(Statistic::Count))) { Unit::Count } else { self.figure.unit() }
+    }
+
+    /// The figure in each place that has it, with that place in words.
+    fn values(&self, analysis: &Analysis) -> Result<Vec<(f64, String)>, GateError> {
+        let account = &analysis.account;
+        let value = match self.figure {
+            Figure::Frames(metric) => self.read(metric, &analysis.frames)?,
+            Figure::Terminal(metric) => self.read(metric, analysis.terminal.as_ref().ok_or(GateError::Unmeasured)?)?,
+            Figure::Loop(metric) => self.read(metric, &analysis.game_loop)?,
+            Figure::Lane(metric) => return self.lane_values(metric, analysis),
+            Figure::Cause(_) | Figure::Findings if self.part.is_some() => return Err(GateError::Part(PLAIN)),
+            Figure::Cause(cause) => {
+                account.lack(cause).map_or(Ok(()), |remedy| Err(GateError::Unchecked(remedy)))?;
+                let found = account.findings.iter().filter(|finding| finding.cause == cause);
+                found.map(|finding| finding.frame_count).sum::<u64>() as f64
             }
-            if self.fails_when.contains(&value.total_cmp(&self.limit)) {
-                let unit = if is_time { " ms" } else { "" };
-                breaches.push(format!("{self}: it is {}{unit}{place}", (value * 1e4).round() / 1e4));
+            Figure::Findings => {
+                account.lack(Cause::Hitch).map_or(Ok(()), |remedy| Err(GateError::Unchecked(remedy)))?;
+                account.findings.len() as f64
             }
+        };
+        Ok(vec![(value, String::new())])
+    }
+
+    /// An observed game is judged alone. Otherwise every lane is.
+    fn lane_values(&self, metric: &Metric<LaneSummary>, analysis: &Analysis) -> Result<Vec<(f64, String)>, GateError> {
+        if analysis.omitted_lanes > 0 {
+            return Err(GateError::TooManyLanes);
         }
-        Ok(breaches)
+        let has_game = analysis.lanes.iter().any(|lane| lane.subject.is_observed());
+        let lanes = analysis.lanes.iter().filter(|lane| lane.subject.is_observed() == has_game);
+        let value = |lane: &LaneSummary| {
+            let value = match self.read(metric, lane) {
+                Err(GateError::Part(expected)) => Err(GateError::Part(expected)),
+                _ if lane.subject.origin == Origin::Assumed => Err(GateError::Assumed),
+                // A run without a trigger has lost nothing to one.
+                Err(_) if metric.key == metrics::lane::TRIGGER.key && lane.has_policy() => Ok(0.0),
+                Err(_) if metric.key == metrics::lane::ANIMATION_ERROR.key && lane.is_error_zero_by_construction => {
+                    Err(GateError::ZeroByConstruction)
+                }
+                value => value,
+            };
+            let name = if has_game { lane.subject.name() } else { lane.subject.policy.to_string() };
+            Ok((value?, format!(" for {name}")))
+        };
+        lanes.map(value).collect()
+    }
+
+    fn read<Of>(&self, metric: &Metric<Of>, of: &Of) -> Result<f64, GateError> {
+        let value = match ((metric.read)(of), &self.part) {
+            (Reading::Count(_) | Reading::Number(_), None) => metric.value(of, Statistic::Mean),
+            (Reading::Count(_) | Reading::Number(_), Some(_)) => return Err(GateError::Part(PLAIN)),
+            (Reading::Spread(..), Some(Part::Statistic(statistic))) => metric.value(of, *statistic),
+            (Reading::Spread(..), _) => {
+                return Err(GateError::Part("a distribution needs .mean, .max, .count or a percentile such as .p99.9"));
+            }
+            (Reading::Counts(counts), Some(Part::Key(key))) if is_countable(metric.key, key) => {
+                // What never happened is missing, and counts as none.
+                counts.map(|counts| counts.iter().find(|(name, _)| name == key).map_or(0.0, |&(_, count)| count as f64))
+            }
+            (Reading::Counts(_), _) => {
+                return Err(GateError::Part("expected the like of ticks_per_frame.2 or trigger_kinds.clamp"));
+            }
+        };
+        value.ok_or(GateError::Unmeasured)
     }
 }
 
-/// The objects in which a name is looked up: their group, where they are in words, and their figures.
-fn scopes(analysis: &Analysis) -> Vec<(&'static str, String, Value)> {
-    let mut causes: Map<String, Value> = Map::new();
-    for cause in Cause::ALL {
-        let found = analysis.findings.iter().filter(|finding| finding.cause == cause);
-        causes.insert(cause.name().replace('-', "_"), found.map(|finding| finding.frame_count).sum::<u64>().into());
-    }
-    causes.insert("findings".into(), analysis.findings.len().into());
-    let unmeasured = serde_json::json!({"ack_ms": null, "lost_acks": null, "bytes": null});
-    let mut scopes = vec![
-        ("frames", String::new(), serde_json::json!(analysis.frames)),
-        ("terminal", String::new(), analysis.terminal.as_ref().map_or(unmeasured, |stats| serde_json::json!(stats))),
-        ("findings", String::new(), causes.into()),
-    ];
-    scopes.extend(
-        analysis.lanes.iter().map(|lane| ("lanes", format!(" for {}", lane.subject.policy), serde_json::json!(lane))),
-    );
-    scopes
-}
+const PLAIN: &str = "that is a plain number, with no parts";
 
-fn names(root: &Value) -> impl Iterator<Item = &str> {
-    let figures =
-        root.as_object().into_iter().flatten().filter(|(name, value)| !value.is_string() && *name != "caveat");
-    figures.map(|(name, _)| name.strip_suffix("_ms").unwrap_or(name))
-}
-
-/// The figure at a path, if there is one: its value where measured, and whether it is a time.
-fn look_up(root: &Value, path: &[String]) -> Option<(Option<f64>, bool)> {
-    let (name, rest) = path.split_first()?;
-    let in_millis = root.get(format!("{name}_ms"));
-    let is_time = in_millis.is_some() || name.ends_with("_ms");
-    match (in_millis.or(root.get(name))?, rest) {
-        // Triggers are always measured; a run without any has lost nothing to them.
-        (Value::Null, _) => Some((name.starts_with("trigger").then_some(0.0), is_time)),
-        (Value::Number(number), []) => Some((number.as_f64(), is_time)),
-        (Value::Object(parts), [part]) => {
-            let is_stage = STAGES.iter().any(|stage| stage.name().replace('-', "_") == *part);
-            // A tick count or a kind of trigger that never occurred is missing, and counts as none.
-            let absent = (!is_time && (is_stage || part.parse::<u64>().is_ok())).then_some(Some(0.0));
-            let value = parts.get(part).or(parts.get(&part.replace('_', "-"))).map(Value::as_f64).or(absent)?;
-            Some((value, is_time && part != "count"))
-        }
-        _ => None,
+fn is_countable(metric: &str, key: &str) -> bool {
+    if metric == metrics::lane::TICKS_PER_FRAME.key {
+        key.parse::<u64>().is_ok_and(|ticks| ticks.to_string() == key)
+    } else {
+        STAGES.iter().any(|stage| stage.name() == key)
     }
 }

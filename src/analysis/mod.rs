@@ -1,23 +1,32 @@
 //! Runs policies over frames and measures what they do. Nothing here steps a physics world.
 
 pub mod comparison;
+pub mod diff;
 mod distribution;
 pub mod findings;
 pub mod fit;
 mod frame_stats;
 pub mod gate;
 pub mod histograms;
+mod lane_summary;
+pub mod metrics;
 pub mod mistakes;
+mod pools;
 mod summary;
 mod tally;
+mod terminal_stats;
+mod tick_cost;
 pub mod tune;
 pub mod words;
+pub mod work;
 
 pub use distribution::{Bulk, Dist, Distribution, Record};
 pub use fit::plan;
 pub use frame_stats::FrameStats;
-pub use summary::{Analysis, LaneSummary, TerminalStats};
+pub use lane_summary::LaneSummary;
+pub use summary::Analysis;
 pub use tally::Tally;
+pub use terminal_stats::TerminalStats;
 
 use crate::timestep::Nanos;
 

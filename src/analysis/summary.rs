@@ -1,20 +1,29 @@
 //! A whole trace analysed. Serialized, this is `report --format json`.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, sync::Arc};
 
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::{
-    Dist, Distribution, FrameStats, Tally,
-    findings::{Finding, Survey, Symptoms},
-    histograms::Histograms,
-    millis,
+    distribution::Bulk,
+    findings::{Account, Survey, Watch},
+    fit::LoopReport,
+    frame_stats::FrameStats,
+    lane_summary::LaneSummary,
+    mistakes,
+    pools::{Pools, frames_of},
+    tally::Tally,
+    terminal_stats::TerminalStats,
+    tick_cost::{self, TickCost},
 };
 use crate::{
-    lanes::{LaneFrame, LaneSpec, Plan, Subject, Totals},
-    trace::{Basis, Column, OutputBasis, ReplyPattern, Source, Trace},
+    lanes::{Cursor, LaneSpec, Origin, Plan, Totals},
+    trace::{Basis, Source, Trace},
 };
+
+/// Progress is told of each so many frames.
+const PROGRESS_FRAMES: usize = 1 << 17;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Analysis {
@@ -24,43 +33,17 @@ pub struct Analysis {
     pub basis: Basis,
     pub frames: FrameStats,
     pub terminal: Option<TerminalStats>,
+    #[serde(rename = "loop")]
+    pub game_loop: LoopReport,
+    pub tick_cost_course: Vec<TickCost>,
     pub lanes: Vec<LaneSummary>,
-    pub findings: Vec<Finding>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct TerminalStats {
-    pub ack_ms: Option<Dist>,
-    pub lost_acks: usize,
-    pub bytes: u64,
-    pub caveat: Option<String>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct LaneSummary {
-    #[serde(flatten)]
-    pub subject: Subject,
-    pub segment: usize,
-    pub tick_rate: f64,
-    pub frames: u64,
-    pub fps: Option<f64>,
-    pub longest_frame_ms: f64,
-    pub ticks: u64,
-    pub largest_burst: u64,
-    pub triggers: u64,
-    pub trigger_kinds: BTreeMap<&'static str, u64>,
-    pub trigger_ms: Option<Dist>,
-    pub dropped_ms: f64,
-    pub speed: Option<f64>,
-    pub ticks_per_frame: BTreeMap<u64, u64>,
-    pub leftover_ms: Option<Dist>,
-    pub presentation_delay_ms: Option<Dist>,
-    pub state_age_ms: Option<Dist>,
-    pub tick_work_ms: Option<Dist>,
-    pub output_delay_ms: Option<Dist>,
-    pub animation_error_ms: Option<Dist>,
+    /// Policies that ran for too few frames, in a trace of very many, to be among the lanes.
     #[serde(skip)]
-    pub histograms: Histograms,
+    pub omitted_lanes: usize,
+    #[serde(flatten)]
+    pub account: Account,
+    /// Doubts about the data itself.
+    pub notices: Vec<String>,
 }
 
 fn basis_in_words<S: Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
@@ -68,91 +51,91 @@ fn basis_in_words<S: Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, 
         .collect_map([("display_time", basis.display.describe()), ("output_delay", basis.output.describe().into())])
 }
 
-impl LaneSummary {
-    pub fn new(subject: &Subject, tally: &Tally, totals: Totals, output: OutputBasis) -> Self {
-        let per_wall = |amount: f64| (totals.wall > 0).then(|| amount / totals.wall as f64);
-        Self {
-            subject: subject.clone(),
-            segment: 0,
-            tick_rate: subject.policy.rate.as_hz(),
-            frames: tally.frames,
-            fps: per_wall(tally.frames as f64 * 1e9),
-            longest_frame_ms: millis(tally.longest_frame),
-            ticks: tally.ticks_per_frame().map(|(ticks, frames)| ticks * frames).sum(),
-            largest_burst: tally.largest_burst(),
-            triggers: tally.triggers.count(),
-            trigger_kinds: tally.trigger_kinds.iter().map(|(kind, &count)| (kind.name(), count)).collect(),
-            trigger_ms: tally.triggers.brief(),
-            dropped_ms: millis(totals.dropped),
-            speed: totals.speed(),
-            ticks_per_frame: tally.ticks_per_frame().collect(),
-            leftover_ms: tally.leftover.brief(),
-            presentation_delay_ms: tally.delay.brief(),
-            state_age_ms: tally.state_age.brief(),
-            tick_work_ms: tally.work.brief(),
-            output_delay_ms: tally.output.brief().filter(|_| output != OutputBasis::Unmeasured),
-            animation_error_ms: tally.error.brief(),
-            histograms: Histograms::default(),
-        }
-    }
-}
-
 impl Analysis {
-    /// The lanes, a segment at a time.
-    pub fn segments(&self) -> impl Iterator<Item = &[LaneSummary]> {
-        self.lanes.chunk_by(|a, b| a.segment == b.segment)
-    }
-
-    /// `progress` is told the number of lanes each time that one is done.
-    pub fn new(trace: &Trace, plan: &Plan, progress: impl Fn(usize) + Sync) -> Self {
+    /// `progress` is told each further share of the work that is done; the shares add up to about 1.
+    pub fn new(trace: &Trace, plan: &Plan, progress: impl Fn(f64) + Sync) -> Self {
         let segments = plan.segments(trace.frames.len());
-        let lanes: Vec<&LaneSpec> = segments.iter().flat_map(|segment| &segment.lanes).collect();
-        let survey = Survey::new(trace);
-        let (results, (frames, terminal)): (Vec<(LaneSummary, Vec<Finding>)>, _) = rayon::join(
-            || {
-                lanes
-                    .par_iter()
-                    .with_max_len(1)
-                    .map(|&lane| run_lane(trace, &survey, lane))
-                    .inspect(|_| progress(lanes.len()))
-                    .collect()
-            },
-            || (FrameStats::new(&trace.frames), TerminalStats::new(trace)),
-        );
-        let (lanes, findings): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let findings = survey.rank(&lanes, findings.concat());
-        Self { schema: 1, source: trace.source.clone(), basis: trace.basis, frames, terminal, lanes, findings }
-    }
-}
+        let Pools { pools, omitted_lanes, notices } = Pools::new(&segments);
+        let mut notices = [trace.notices.clone(), notices].concat();
+        let game = pools.iter().map(|pool| &pool[0].subject).find(|subject| subject.origin != Origin::Assumed);
+        let survey = Survey::new(trace, game);
+        let share_of_a_frame = 1.0 / pools.iter().map(|pool| frames_of(pool)).sum::<usize>() as f64;
+        let run =
+            |pool: &Vec<&LaneSpec>| run_lane(trace, &survey, pool, |frames| progress(frames as f64 * share_of_a_frame));
+        let run_lanes = || pools.par_iter().with_max_len(1).map(run).collect::<Vec<_>>();
+        let study_frames = || (survey.evenness(), FrameStats::new(&trace.frames), TerminalStats::new(trace));
+        let study_loop = || {
+            rayon::join(|| (LoopReport::new(trace, plan), tick_cost::course(trace)), || mistakes::diagnose(trace, plan))
+        };
+        let (runs, ((evenness, frames, terminal), ((game_loop, tick_cost_course), diagnosis))) =
+            rayon::join(run_lanes, || rayon::join(study_frames, study_loop));
 
-fn run_lane(trace: &Trace, survey: &Survey, spec: &LaneSpec) -> (LaneSummary, Vec<Finding>) {
-    let policy = &spec.subject.policy;
-    let mut symptoms = Symptoms::new(survey, policy, spec.frames.clone());
-    let observe = |frame: &LaneFrame| symptoms.observe(frame.index, trace.frames.dt(frame.index), frame);
-    let (tally, totals) = Tally::of(trace, spec, observe);
-    let summary = LaneSummary {
-        segment: spec.segment,
-        histograms: Histograms::new(policy, &tally),
-        ..LaneSummary::new(&spec.subject, &tally, totals, trace.basis.output)
-    };
-    let findings = symptoms.diagnose(&summary);
-    (summary, findings)
-}
-
-impl TerminalStats {
-    fn new(trace: &Trace) -> Option<Self> {
-        let frames = &trace.frames;
-        frames.has(Column::Bytes).then_some(())?;
-        let acks: Distribution = frames.values(Column::Ack).map(|ack| ack as i64).collect();
-        let mut pattern = ReplyPattern::default();
-        for index in 0..frames.len() {
-            trace.output(index).inspect(|output| pattern.observe(frames.time(index) + output));
+        let watched: Vec<_> = runs.iter().filter_map(|(lane, watch)| Some((lane, watch.as_ref()?))).collect();
+        let account = survey.account(&evenness, &watched, &diagnosis);
+        notices.extend(survey.start_up_notice());
+        let lanes = runs.into_iter().map(|(lane, _)| lane).collect();
+        let (source, basis) = (trace.source.clone(), trace.basis);
+        Self {
+            schema: 1,
+            source,
+            basis,
+            frames,
+            terminal,
+            game_loop,
+            tick_cost_course,
+            lanes,
+            omitted_lanes,
+            account,
+            notices,
         }
-        Some(Self {
-            ack_ms: acks.brief(),
-            lost_acks: frames.len() - acks.count() as usize,
-            bytes: frames.values(Column::Bytes).sum::<f64>() as u64,
-            caveat: trace.route.caveat(&pattern).filter(|_| acks.count() > 0),
-        })
     }
+
+    /// The lanes that ran side by side, a group at a time.
+    pub fn segments(&self) -> impl Iterator<Item = &[LaneSummary]> {
+        self.lanes.chunk_by(|a, b| a.segment == b.segment && a.segments == b.segments)
+    }
+
+    /// The lane that stands for the run: the first of the longest segment.
+    pub fn main_lane(&self) -> &LaneSummary {
+        let firsts = self.segments().map(|lanes| &lanes[0]);
+        firsts.min_by_key(|lane| Reverse(lane.frames)).unwrap_or(&self.lanes[0])
+    }
+}
+
+/// Counts and watches a lane in one pass. `progress` is told each further number of the source's frames.
+fn run_lane<'a>(
+    trace: &Trace,
+    survey: &'a Survey,
+    pool: &[&LaneSpec],
+    progress: impl Fn(usize),
+) -> (LaneSummary, Option<Watch<'a>>) {
+    let subject = &pool[0].subject;
+    let mut watch = survey.watch(subject);
+    let mut tally = Tally::<Bulk>::default();
+    let mut totals = Totals::default();
+    for spec in pool {
+        let mut cursor = Cursor::new(trace, spec);
+        let mut told = spec.frames.start;
+        for frame in cursor.frames(trace) {
+            tally.record(&frame);
+            tally.record_delay(&frame);
+            if let Some(watch) = &mut watch {
+                watch.observe(&frame);
+            }
+            if frame.index >= told + PROGRESS_FRAMES {
+                progress(frame.index - told);
+                told = frame.index;
+            }
+        }
+        progress(spec.frames.end - told);
+        watch.iter_mut().for_each(Watch::end_segment);
+        let Totals { wall, paused, simulated, dropped } = cursor.totals();
+        totals.wall += wall;
+        totals.paused += paused;
+        totals.simulated += simulated;
+        totals.dropped += dropped;
+    }
+    let tally = tally.finish();
+    let summary = LaneSummary::new(subject, &tally, totals, trace.basis.output).against(trace.basis.display);
+    (LaneSummary { segment: pool[0].segment, segments: pool.len(), tally: Some(Arc::new(tally)), ..summary }, watch)
 }

@@ -65,6 +65,25 @@ impl<D: Record> Tally<D> {
     }
 }
 
+impl Tally<Bulk> {
+    pub fn finish(self) -> Tally {
+        Tally {
+            frames: self.frames,
+            longest_frame: self.longest_frame,
+            few_ticks: self.few_ticks,
+            bursts: self.bursts,
+            trigger_kinds: self.trigger_kinds,
+            triggers: self.triggers.finish(),
+            leftover: self.leftover.finish(),
+            error: self.error.finish(),
+            delay: self.delay.finish(),
+            state_age: self.state_age.finish(),
+            work: self.work.finish(),
+            output: self.output.finish(),
+        }
+    }
+}
+
 impl Tally {
     /// Runs a lane and counts its frames. `visit` sees each one.
     pub fn of(trace: &Trace, spec: &LaneSpec, mut visit: impl FnMut(&LaneFrame)) -> (Self, Totals) {
@@ -75,21 +94,7 @@ impl Tally {
             bulk.record_delay(&frame);
             visit(&frame);
         }
-        let tally = Self {
-            frames: bulk.frames,
-            longest_frame: bulk.longest_frame,
-            few_ticks: bulk.few_ticks,
-            bursts: bulk.bursts,
-            trigger_kinds: bulk.trigger_kinds,
-            triggers: bulk.triggers.finish(),
-            leftover: bulk.leftover.finish(),
-            error: bulk.error.finish(),
-            delay: bulk.delay.finish(),
-            state_age: bulk.state_age.finish(),
-            work: bulk.work.finish(),
-            output: bulk.output.finish(),
-        };
-        (tally, cursor.totals())
+        (bulk.finish(), cursor.totals())
     }
 
     /// Each tick count that occurred with its number of frames, in rising order.

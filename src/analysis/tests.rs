@@ -1,8 +1,6 @@
 use proptest::prelude::*;
 
 use super::{
-    findings::Cause::{self, BoundaryJitter, Hitch, RateMismatch, SlowMotion, Spiral, UnevenDisplay},
-    gate::Gate,
     histograms::{Bins, tick_bins},
     tune::{Goal, TuneError, Tuning},
     *,
@@ -22,10 +20,6 @@ fn plan_for(trace: &Trace, policy: &str, cost_ms: i64) -> Plan {
 fn analyse(recipe: &str, policy: &str, cost_ms: i64) -> Analysis {
     let trace = synth::generate(recipe).unwrap();
     Analysis::new(&trace, &plan_for(&trace, policy, cost_ms), |_| {})
-}
-
-fn causes(analysis: &Analysis) -> Vec<Cause> {
-    analysis.findings.iter().map(|finding| finding.cause).collect()
 }
 
 fn tuned(recipe: &str, policy: &str, cost_ms: i64, goal: &Goal) -> Result<Tuning, TuneError> {
@@ -57,49 +51,6 @@ fn against_frame_starts_interpolation_has_no_error_and_raw_has() {
     let error = |policy| analyse("144hz", policy, 0).lanes[0].animation_error_ms.unwrap();
     assert!(error("clamp:5").max < 1e-5);
     assert!((error("clamp:5/raw").max - (1000.0 / 60.0 - 1000.0 / 144.0)).abs() < 1e-3);
-}
-
-#[test]
-fn each_planted_cause_is_found_and_nothing_else() {
-    let cases: [(&str, &str, i64, &[Cause]); 19] = [
-        ("60hz,jitter=0.3ms", "clamp:5", 0, &[]),
-        ("144hz,jitter=0.3ms,timer=1ms", "clamp:5", 0, &[]),
-        ("30hz", "clamp:5/raw", 0, &[]),
-        ("59.94hz,for=60s", "clamp:5/raw", 0, &[]),
-        ("144hz", "clamp:50@1000/raw", 0, &[]),
-        ("144hz", "clamp:5", 8, &[]),
-        ("60hz,hitch=100ms/2s", "clamp:5", 0, &[Hitch]),
-        ("60hz,hitch=500ms/2s", "carry:2", 0, &[Hitch]),
-        ("60hz,hitch=100ms/2s", "clamp:5", 5, &[Hitch]),
-        ("30hz,hitch=80ms/1s", "drop:8", 0, &[Hitch]),
-        ("144hz,hitch=21ms/1s", "drop:8", 0, &[Hitch]),
-        ("75hz", "clamp:5/raw", 0, &[RateMismatch]),
-        ("60hz", "bevy", 0, &[RateMismatch]),
-        ("60hz,jitter=0.3ms", "clamp:5/raw", 0, &[BoundaryJitter]),
-        ("10hz", "clamp:5", 0, &[SlowMotion]),
-        ("60hz", "unbounded", 19, &[Spiral]),
-        ("60hz", "clamp:5", 19, &[Spiral]),
-        ("60hz,jitter=4ms", "clamp:5", 0, &[UnevenDisplay]),
-        ("75hz,hitch=100ms/4s", "clamp:5/raw", 0, &[RateMismatch, Hitch]),
-    ];
-    for (recipe, policy, cost, expected) in cases {
-        assert_eq!(causes(&analyse(recipe, policy, cost)), expected, "{recipe} under {policy} at {cost} ms");
-    }
-}
-
-#[test]
-fn an_odd_start_up_frame_is_no_finding_but_a_later_one_is() {
-    let with_stall_at = |index: usize| {
-        let mut trace = synth::generate("60hz").unwrap();
-        trace.frames = (0..)
-            .zip(trace.frames.dts(0..600))
-            .map(|(at, dt)| if at == index { 900 * MILLISECOND } else { dt })
-            .collect();
-        trace.basis = Basis::default();
-        Analysis::new(&trace, &plan_for(&trace, "clamp:5", 0), |_| {})
-    };
-    assert!(with_stall_at(1).findings.is_empty());
-    assert_eq!(with_stall_at(300).findings[0].frames, [300]);
 }
 
 #[test]
@@ -139,37 +90,6 @@ fn tune_is_not_lured_by_a_smeared_stall_a_lucky_phase_or_a_deeper_spiral() {
     assert_ne!(pick("60hz", 0, &hurried).subject.policy.short_name(), "drop:8/raw");
     assert!(pick("60hz", 19, &ANY).fps.unwrap() >= 10.0);
     assert_eq!(pick("144hz", 0, &Goal { tick_rates: vec![Rate::hz(30)], ..ANY }).subject.policy.rate, Rate::hz(30));
-}
-
-#[test]
-fn a_gate_checks_any_figure_and_refuses_what_it_cannot_check() {
-    let analysis = analyse("60hz,hitch=100ms/2s", "clamp:5", 0);
-    let fails =
-        |text: &str| text.parse::<Gate>().and_then(|gate| gate.breaches(&analysis)).map(|lines| !lines.is_empty());
-    for gate in ["interval.max>20ms", "frames.interval_ms.max >= 100", "speed<99.5%", "hitch>3", "ticks_per_frame.5>0"]
-    {
-        assert!(fails(gate).unwrap(), "{gate}");
-    }
-    for gate in
-        ["interval.p99>20ms", "dropped>1s", "findings.spiral>0", "ticks_per_frame.9>0", "trigger_kinds.max-dt>0"]
-    {
-        assert!(!fails(gate).unwrap(), "{gate}");
-    }
-    for gate in [
-        "interval>20ms",
-        "interval.p42>1",
-        "ack.p99>5ms",
-        "triggers>5ms",
-        "speed",
-        "speed<fast",
-        "speed<95",
-        "dropped>50%",
-        "trigger_kinds.clam>0",
-    ] {
-        assert!(fails(gate).is_err(), "{gate}");
-    }
-    let calm = analyse("60hz", "clamp:5", 0);
-    assert!("trigger.max>50ms".parse::<Gate>().unwrap().breaches(&calm).unwrap().is_empty());
 }
 
 proptest! {

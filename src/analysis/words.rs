@@ -33,12 +33,35 @@ pub fn clock(nanos: Nanos) -> String {
     format!("{}:{:02}", nanos / SECOND / 60, nanos / SECOND % 60)
 }
 
+/// The rate of frames of this length, without its unit.
+pub fn fps(frame: Nanos) -> String {
+    number(1e9 / frame.max(1) as f64)
+}
+
+/// With commas between the thousands.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
 pub fn count(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Text from a file, with anything that a terminal would obey or reorder spelt out.
+/// Whether a terminal would obey the character, or reorder the text around it.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from a file, with anything unprintable spelt out.
 pub fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut spelt = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unprintable(character) {
+            spelt.extend(character.escape_default());
+        } else {
+            spelt.push(character);
+        }
+    }
+    spelt
 }

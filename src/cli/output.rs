@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::args::Format;
 use crate::{
     analysis::words::printable,
-    report::{Block, html, markdown, text},
+    report::{Block, html, json, markdown, text},
 };
 
 /// Not `eprintln!`, which panics once the terminal is gone.
@@ -37,8 +37,11 @@ pub fn print(text: &str) -> Result<()> {
 /// Prints a result as JSON, or its document in one of the other formats.
 pub fn print_as(format: Format, result: &impl Serialize, document: impl FnOnce() -> Vec<Block>) -> Result<()> {
     print(&match format {
-        Format::Json => serde_json::to_string_pretty(result)? + "\n",
-        Format::Text => text::render(&document()),
+        Format::Json => json::pretty(result)? + "\n",
+        Format::Text => {
+            let styled = text::styled(&document());
+            return to_stdout(|_| anstream::stdout().lock().write_all(styled.as_bytes()));
+        }
         Format::Markdown => markdown::render(&document()),
         Format::Html => html::render(&document()),
     })

@@ -1,6 +1,6 @@
 //! `tickscope report`.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{
     Verdict,
@@ -9,9 +9,9 @@ use super::{
     output,
 };
 use crate::{
-    analysis::Analysis,
+    analysis::{Analysis, gate::Gate},
     lanes::Plan,
-    report::{analysis, timeline},
+    report::{Medium, analysis},
     trace::Trace,
 };
 
@@ -19,24 +19,30 @@ pub fn run(args: &ReportArgs) -> Result<Verdict> {
     let (trace, plan) = args.input.load()?;
     let analysis = analyse(&trace, &plan);
     let breaches = args.gates.breaches(&analysis)?;
-    output::print_as(args.format, &analysis, || {
-        let charts = if args.format == Format::Html { timeline::charts(&trace, &plan) } else { Vec::new() };
-        analysis::document(&analysis, charts)
-    })?;
+    output::print_as(args.format, &analysis, || analysis::document(&trace, &plan, &analysis, args.format.into()))?;
     Ok(announce(&breaches))
 }
 
 pub fn analyse(trace: &Trace, plan: &Plan) -> Analysis {
-    let bar = output::progress("analysing", 1);
-    Analysis::new(trace, plan, |lanes| {
-        bar.set_length(lanes as u64);
-        bar.inc(1);
-    })
+    const STEPS: f64 = 1e6;
+    let bar = output::progress("analysing", STEPS as u64);
+    Analysis::new(trace, plan, |share| bar.inc((share * STEPS) as u64))
+}
+
+impl From<Format> for Medium {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Terminal,
+            Format::Json | Format::Markdown => Self::Page,
+            Format::Html => Self::IllustratedPage,
+        }
+    }
 }
 
 impl GateOptions {
     pub fn breaches(&self, analysis: &Analysis) -> Result<Vec<String>> {
-        let by_gate: Result<Vec<_>, _> = self.fail_if.iter().map(|gate| gate.breaches(analysis)).collect();
+        let judge = |gate: &Gate| gate.breaches(analysis).with_context(|| format!("--fail-if '{gate}'"));
+        let by_gate: Result<Vec<_>> = self.fail_if.iter().map(judge).collect();
         Ok(by_gate?.concat())
     }
 }

@@ -1,59 +1,78 @@
-//! The report: findings first, then the frames, then each lane.
+//! The report: the frames, the game's loop, each lane, the findings and the verdict.
 
-use super::document::{Block, Histogram, Table, fact, figure};
+pub use super::lanes::comparison_table;
+use super::{
+    account, charts,
+    document::{Block, Medium, Table, fact, figure},
+    lanes,
+};
 use crate::{
     analysis::{
-        Analysis, FrameStats, LaneSummary, TerminalStats, comparison,
-        findings::{Finding, NONE},
-        words::{UNMEASURED, count, percent, span},
+        Analysis, FrameStats, TerminalStats,
+        metrics::{frames::INTERVAL, game_loop::TICK_COST, terminal::ACK},
+        words::{count, number},
     },
-    trace::{Basis, Source},
+    lanes::{Origin, Plan},
+    trace::{Basis, Source, Trace},
 };
 
 const LISTED: usize = 8;
 
-/// `charts` go between the findings and the figures.
-pub fn document(analysis: &Analysis, charts: Vec<Block>) -> Vec<Block> {
-    let mut blocks = vec![Block::Title(format!("tickscope report: {}", analysis.source.name))];
-    blocks.extend(findings(&analysis.findings));
-    blocks.extend(charts);
-    blocks.extend(frames(analysis));
-    let is_segmented = analysis.segments().count() > 1;
-    for lanes in analysis.segments() {
-        let segment = if is_segmented { format!(", segment {}", lanes[0].segment) } else { String::new() };
-        if lanes.len() > 1 {
-            blocks.push(Block::Heading(format!("Comparison{segment}")));
-            blocks.extend(comparison_table(lanes));
+/// A terminal scrolls, so there the verdict comes last, where the eye is. A page is read from the top.
+pub fn document(trace: &Trace, plan: &Plan, analysis: &Analysis, medium: Medium) -> Vec<Block> {
+    let title = vec![Block::Title(format!("tickscope report: {}", analysis.source.name))];
+    let verdict = vec![account::verdict(&analysis.account)];
+    let findings = account::findings(&analysis.account);
+    let coverage = vec![Block::Heading("What was checked".into()), Block::Facts(account::coverage(&analysis.account))];
+    let figures = [frames(analysis), all_lanes(analysis), account::what_ifs(&analysis.account)].concat();
+    let (game, notices) = (game_loop(analysis), notices(analysis));
+    let sparkline = || vec![Block::Sparkline(charts::frame_sparkline(trace, "frame time, the longest in each column"))];
+    match medium {
+        Medium::Terminal => {
+            let verdict_heading = vec![Block::Heading("Verdict".into())];
+            [title, figures, game, notices, coverage, findings, verdict_heading, sparkline(), verdict].concat()
         }
-        for summary in lanes {
-            blocks.push(Block::Heading(format!("Policy {}{segment}", summary.subject.policy)));
-            blocks.extend(lane(summary));
+        Medium::Page => [title, verdict, sparkline(), findings, game, notices, coverage, figures].concat(),
+        Medium::IllustratedPage => {
+            [title, verdict, findings, charts::all(trace, plan, analysis), game, notices, coverage, figures].concat()
         }
     }
+}
+
+fn notices(analysis: &Analysis) -> Vec<Block> {
+    let facts: Vec<_> = analysis.notices.iter().map(|notice| fact("note", notice)).collect();
+    if facts.is_empty() { Vec::new() } else { vec![Block::Heading("Notices".into()), Block::Facts(facts)] }
+}
+
+fn game_loop(analysis: &Analysis) -> Vec<Block> {
+    let game = &analysis.game_loop;
+    let policy = match (&game.policy, game.origin) {
+        _ if !game.summary.is_empty() => game.summary.clone(),
+        (Some(policy), Origin::Declared) => format!("{policy}, as the trace declares."),
+        (Some(policy), _) => format!("{policy}, as given."),
+        (None, _) => "Unknown. Record the game's ticks (see `tickscope recorder`), or name it with --policy.".into(),
+    };
+    let mut facts = vec![fact("policy", policy)];
+    let load = |load| format!("{} (tick work over game time; above 1, no policy keeps up)", number(load));
+    facts.extend(game.load.map(|value| fact("load", load(value))));
+    facts.extend(game.unknown.iter().map(|unknown| fact("unknown", unknown)));
+
+    let mut blocks = vec![Block::Heading("The game's loop".into()), Block::Facts(facts)];
+    if game.tick_cost_ms.is_some() {
+        blocks.push(Block::Table(Table::of_distributions([(TICK_COST.name, game.tick_cost_ms)])));
+    }
+    blocks.extend(charts::tick_cost_sparkline(analysis).map(Block::Sparkline));
     blocks
 }
 
-fn findings(findings: &[Finding]) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading("Findings".into())];
-    if findings.is_empty() {
-        blocks.push(Block::Paragraph(format!("None: {NONE}.")));
-    }
-    for (rank, finding) in (1..).zip(findings) {
-        let under = finding.policy.as_ref().map_or(String::new(), |policy| format!(" under {policy}"));
-        let listed: Vec<String> = finding.frames.iter().take(LISTED).map(ToString::to_string).collect();
-        let more = match finding.frame_count - listed.len() as u64 {
-            0 => String::new(),
-            more => format!(" and {more} more"),
-        };
-        let explains = format!("{} of motion error or lost time{under}", span(finding.impact_ms));
-        blocks.push(Block::Facts(vec![
-            (format!("{rank}. {}", finding.cause.name()), explains),
-            fact("evidence", &finding.summary),
-            fact("frames", format!("{}{more}; worst {}", listed.join(", "), finding.worst_frame)),
-            fact("remedy", &finding.advice),
-        ]));
-    }
-    blocks
+fn all_lanes(analysis: &Analysis) -> Vec<Block> {
+    let is_segmented = analysis.segments().count() > 1;
+    let sections = analysis.segments().flat_map(|lanes| {
+        let is_one_of_several = is_segmented && lanes[0].segments == 1;
+        let place = if is_one_of_several { format!(", segment {}", lanes[0].segment) } else { String::new() };
+        lanes::sections(lanes, &place)
+    });
+    sections.collect()
 }
 
 /// The format, stream, column and unit that were read, and what the times in the output mean.
@@ -82,10 +101,10 @@ fn frames(analysis: &Analysis) -> Vec<Block> {
         fact("1%, 0.1% low", format!("{lows} ({})", FrameStats::LOW_DEFINITION)),
         fact("stutters", format!("{} ({})", stats.stutters, FrameStats::STUTTER_DEFINITION)),
     ]);
-    let mut rows = vec![("frame interval", stats.interval_ms)];
+    let mut rows = vec![(INTERVAL.name, stats.interval_ms)];
     if let Some(terminal) = &analysis.terminal {
         facts.extend(terminal_facts(terminal, stats.count));
-        rows.push(("acknowledgement", terminal.ack_ms));
+        rows.push((ACK.name, terminal.ack_ms));
     }
     vec![Block::Heading("Frames".into()), Block::Facts(facts), Block::Table(Table::of_distributions(rows))]
 }
@@ -94,47 +113,4 @@ fn terminal_facts(terminal: &TerminalStats, frames: usize) -> Vec<(String, Strin
     let unanswered = count(terminal.lost_acks as u64, "frame");
     let summary = format!("{} bytes a frame; {unanswered} without a reply", terminal.bytes / frames as u64);
     [fact("terminal", summary)].into_iter().chain(terminal.caveat.iter().map(|caveat| fact("note", caveat))).collect()
-}
-
-pub fn comparison_table(lanes: &[LaneSummary]) -> [Block; 2] {
-    let mut table = Table::new(["policy"]);
-    table.rows[0].extend(comparison::HEADINGS.map(|heading| format!("{heading} ")));
-    for (lane, cells) in lanes.iter().zip(comparison::rows(lanes)) {
-        table
-            .push(lane.subject.policy.short_name(), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
-    }
-    [Block::Table(table), Block::Note(comparison::LEGEND.into())]
-}
-
-fn lane(lane: &LaneSummary) -> [Block; 3] {
-    let kinds: Vec<String> = lane.trigger_kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-    let triggers = if kinds.is_empty() { "0".into() } else { format!("{} ({})", lane.triggers, kinds.join(", ")) };
-    let longest = span(lane.longest_frame_ms);
-    let facts = vec![
-        fact("frames taken", format!("{} at {} fps, the longest {longest}", lane.frames, figure(lane.fps))),
-        fact("ticks", format!("{}, at most {} in a frame", lane.ticks, lane.largest_burst)),
-        fact("speed", lane.speed.map_or(UNMEASURED.into(), percent)),
-        fact("triggers", triggers),
-        fact("dropped", format!("{:.3} ms", lane.dropped_ms)),
-    ];
-    let table = Table::of_distributions([
-        ("leftover time", lane.leftover_ms),
-        ("animation error", lane.animation_error_ms),
-        ("presentation delay", lane.presentation_delay_ms),
-        ("= state age", lane.state_age_ms),
-        ("+ tick work", lane.tick_work_ms),
-        ("+ output delay", lane.output_delay_ms),
-    ]);
-    let bins = &lane.histograms;
-    let mut histograms = vec![
-        Histogram { title: "ticks per frame", bins: bins.ticks.clone() },
-        Histogram { title: "leftover time, ms", bins: bins.leftover.labelled() },
-        Histogram { title: "policy triggers, by ms lost or deferred", bins: bins.lost.labelled() },
-        Histogram { title: "presentation delay, ms", bins: bins.delay.labelled() },
-    ];
-    for Histogram { bins, .. } in &mut histograms {
-        bins.truncate(bins.iter().rposition(|(_, count)| *count > 0).map_or(0, |last| last + 1));
-        bins.drain(..bins.iter().position(|(_, count)| *count > 0).unwrap_or(0));
-    }
-    [Block::Facts(facts), Block::Table(table), Block::Histograms(histograms)]
 }

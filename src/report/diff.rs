@@ -1,134 +1,122 @@
 //! Two runs side by side.
 
-use serde::Serialize;
+use super::{
+    account, charts,
+    document::{Block, Callout, Chart, Medium, Sparkline, Table, Tone, fact, figure},
+};
+use crate::{
+    analysis::{
+        Analysis,
+        diff::{Diff, Trend},
+        words::{count, percent},
+    },
+    lanes::Origin,
+    trace::Trace,
+};
 
-use super::document::{Block, Table, fact, figure};
-use crate::analysis::{Analysis, LaneSummary, findings::Cause, words};
-
-#[derive(Debug, Serialize)]
-pub struct Diff {
-    pub before: Analysis,
-    pub after: Analysis,
-    changes: Vec<Change>,
+/// A run's frame times, kept so that its trace need not be.
+pub struct Pictures {
+    sparkline: Sparkline,
+    chart: Chart,
 }
 
-#[derive(Debug, Serialize)]
-struct Change {
-    figure: &'static str,
-    before: Option<f64>,
-    after: Option<f64>,
-    /// "better" or "worse", where the change is large enough to mean something.
-    verdict: Option<&'static str>,
-}
-
-#[derive(Clone, Copy)]
-enum Better {
-    Higher,
-    Lower,
-    NearerTo(f64),
-}
-
-type Figure = fn(&Analysis, &LaneSummary) -> Option<f64>;
-
-fn per_minute(amount: f64, frames: f64, fps: Option<f64>) -> Option<f64> {
-    Some(amount * 60.0 * fps? / frames)
-}
-
-/// Counts are per minute, since two runs are rarely equally long. The number is the least change that counts.
-const FIGURES: [(&str, Better, f64, Figure); 13] = [
-    ("average fps", Better::Higher, 0.5, |_, lane| lane.fps),
-    ("1% low fps", Better::Higher, 0.5, |run, _| run.frames.low_1_percent_fps),
-    ("frame interval p50, ms", Better::Lower, 0.1, |run, _| Some(run.frames.interval_ms?.p50)),
-    ("frame interval p99, ms", Better::Lower, 0.5, |run, _| Some(run.frames.interval_ms?.p99)),
-    ("longest frame, ms", Better::Lower, 2.0, |_, lane| Some(lane.longest_frame_ms)),
-    ("stutters a minute", Better::Lower, 0.5, |run, _| {
-        per_minute(run.frames.stutters as f64, run.frames.count as f64, run.frames.average_fps)
-    }),
-    ("speed, %", Better::NearerTo(100.0), 0.2, |_, lane| Some(100.0 * lane.speed?)),
-    ("dropped ms a minute", Better::NearerTo(0.0), 5.0, |_, lane| {
-        per_minute(lane.dropped_ms, lane.frames as f64, lane.fps)
-    }),
-    ("triggers a minute", Better::Lower, 0.5, |_, lane| per_minute(lane.triggers as f64, lane.frames as f64, lane.fps)),
-    ("largest burst, ticks", Better::Lower, 0.5, |_, lane| Some(lane.largest_burst as f64)),
-    ("animation error mean, ms", Better::Lower, 0.02, |_, lane| Some(lane.animation_error_ms?.mean)),
-    ("animation error p99, ms", Better::Lower, 0.1, |_, lane| Some(lane.animation_error_ms?.p99)),
-    ("presentation delay mean, ms", Better::Lower, 0.5, |_, lane| Some(lane.presentation_delay_ms?.mean)),
-];
-
-/// The first lane of the longest segment.
-fn main_lane(run: &Analysis) -> &LaneSummary {
-    let firsts = run.segments().map(|lanes| &lanes[0]);
-    firsts.max_by_key(|lane| lane.frames).unwrap_or(&run.lanes[0])
-}
-
-impl Diff {
-    pub fn new(before: Analysis, after: Analysis) -> Self {
-        let changes = FIGURES.map(|(figure, better, least, of)| {
-            let (before, after) = (of(&before, main_lane(&before)), of(&after, main_lane(&after)));
-            let badness = |value: f64| match better {
-                Better::Higher => -value,
-                Better::Lower => value,
-                Better::NearerTo(ideal) => (value - ideal).abs(),
-            };
-            let verdict = before.map(badness).zip(after.map(badness)).and_then(|(was, is)| {
-                ((is - was).abs() > least.max(0.05 * was.abs())).then_some(if is < was { "better" } else { "worse" })
-            });
-            Change { figure, before, after, verdict }
-        });
-        Self { before, after, changes: changes.into() }
+impl Pictures {
+    pub fn new(trace: &Trace, analysis: &Analysis, side: &str) -> Self {
+        let title = format!("Frame time {side}");
+        Self {
+            sparkline: charts::frame_sparkline(trace, &title.to_lowercase()),
+            chart: charts::frame_times(trace, &analysis.account.findings, &title),
+        }
     }
+}
 
-    pub fn document(&self) -> Vec<Block> {
-        let describe = |run: &Analysis| {
-            let lane = main_lane(run);
-            let segment = if lane.frames < run.frames.count as u64 && run.lanes.iter().any(|lane| lane.segment > 0) {
-                format!(" (segment {}, the longest)", lane.segment)
-            } else {
-                String::new()
-            };
-            let (source, frames) = (&run.source, words::count(run.frames.count as u64, "frame"));
-            let stream = source.stream.as_ref().map_or(String::new(), |stream| format!(", {stream}"));
-            let display = run.basis.display.describe();
-            format!(
-                "{} ({}{stream}), {frames} under {}{segment}; display time from {display}",
-                source.name, source.format, lane.subject.policy
-            )
+pub fn document(diff: &Diff, pictures: [Pictures; 2], medium: Medium) -> Vec<Block> {
+    let top = pictures[0].sparkline.top.max(pictures[1].sparkline.top);
+    let mut figures =
+        vec![Block::Facts(vec![fact("before", describe(&diff.before)), fact("after", describe(&diff.after))])];
+    for Pictures { sparkline, chart } in pictures {
+        figures.push(Block::Sparkline(Sparkline { top, ..sparkline }));
+        figures.push(Block::Chart(Chart { least_top: top, ..chart }));
+    }
+    let curves = vec![charts::percentile_curve(&diff.before, "before"), charts::percentile_curve(&diff.after, "after")];
+    figures.extend([Block::Chart(charts::percentiles(curves)), table(diff)]);
+    figures.extend(notes(diff).into_iter().map(Block::Note));
+
+    let title = vec![Block::Title("tickscope diff".into())];
+    let verdict = vec![Block::Heading("Findings".into()), verdict(diff)];
+    if medium == Medium::Terminal { [title, figures, verdict].concat() } else { [title, verdict, figures].concat() }
+}
+
+fn describe(run: &Analysis) -> String {
+    let (source, lane) = (&run.source, run.main_lane());
+    let stream = source.stream.as_ref().map_or(String::new(), |stream| format!(", {stream}"));
+    let policy = match (lane.subject.spelling(), lane.subject.origin) {
+        (Some(policy), _) if lane.subject.is_observed() => format!("observed to run {policy}"),
+        (Some(policy), Origin::Assumed) => format!("with an unknown policy ({policy} assumed)"),
+        (Some(policy), _) => format!("modelled under {policy}"),
+        (None, _) => "observed".into(),
+    };
+    let part = if run.segments().count() > 1 {
+        format!(" (the longest part, {} of the frames)", percent(lane.frames as f64 / run.frames.count as f64))
+    } else {
+        String::new()
+    };
+    let frames = count(run.frames.count as u64, "frame");
+    let display = run.basis.display.describe();
+    format!("{} ({}{stream}), {frames} {policy}{part}; display time from {display}", source.name, source.format)
+}
+
+fn table(diff: &Diff) -> Block {
+    let mut table = Table::new(["", "before", "after", "change", ""]);
+    for change in &diff.changes {
+        let difference = change.before.zip(change.after).map(|(before, after)| after - before);
+        let sign = if difference.is_some_and(|difference| difference >= 0.005) { "+" } else { "" };
+        let remark = if change.assumed { "what-if" } else { change.verdict.map_or("", Into::into) };
+        let difference = format!("{sign}{}", figure(difference));
+        table.push(&change.figure, [figure(change.before), figure(change.after), difference, remark.into()]);
+    }
+    Block::Table(table)
+}
+
+fn notes(diff: &Diff) -> Vec<String> {
+    let runs = [("before", &diff.before), ("after", &diff.after)];
+    let mut notes = Vec::new();
+    if diff.changes.iter().any(|change| change.assumed) {
+        notes.push("what-if: the policy is assumed, so the figure is not the game's. Name one with --policy.".into());
+    }
+    if diff.before.basis != diff.after.basis {
+        let note = "The two runs measure display time or output delay differently, so their animation error and \
+                    presentation delay may differ for that reason alone.";
+        notes.push(note.into());
+    }
+    for (side, run) in runs {
+        if run.main_lane().is_error_zero_by_construction {
+            notes.push(format!("Note on {side}: without display times, its animation error is zero by construction."));
+        }
+        notes.extend(run.notices.iter().map(|notice| format!("Note on {side}: {notice}.")));
+    }
+    notes
+}
+
+fn verdict(diff: &Diff) -> Block {
+    let with = |trend: Trend| diff.findings.iter().filter(move |found| found.change == trend).map(|found| found.cause);
+    let has_any = |trends: [Trend; 2]| trends.into_iter().any(|trend| with(trend).next().is_some());
+    let (tone, headline) = match (has_any([Trend::Gone, Trend::Better]), has_any([Trend::New, Trend::Worse])) {
+        (true, false) => (Tone::Good, "The findings are better."),
+        (false, true) => (Tone::Bad, "The findings are worse."),
+        (true, true) => (Tone::Neutral, "Some findings are better, and some worse."),
+        (false, false) if diff.findings.is_empty() => (Tone::Neutral, "Nothing found in what either run can show."),
+        (false, false) => (Tone::Neutral, "No finding is shown to be better or worse."),
+    };
+    let trends = [Trend::Gone, Trend::Better, Trend::Same, Trend::Changed, Trend::Worse, Trend::New, Trend::Unchecked];
+    let facts = trends.into_iter().filter_map(|trend| {
+        let names = Some(account::names(with(trend))).filter(|names| !names.is_empty())?;
+        let remark = match trend {
+            Trend::Changed => " (those frames are still slow, under another cause)",
+            Trend::Unchecked => " (found in one run; the other cannot show it)",
+            _ => "",
         };
-        let mut table = Table::new(["", "before", "after", "change", ""]);
-        for change in &self.changes {
-            let difference = change.before.zip(change.after).map(|(before, after)| after - before);
-            let sign = if difference.is_some_and(|difference| difference >= 0.005) { "+" } else { "" };
-            let difference = format!("{sign}{}", figure(difference));
-            table.push(
-                change.figure,
-                [figure(change.before), figure(change.after), difference, change.verdict.unwrap_or("").into()],
-            );
-        }
-        let mut blocks = vec![
-            Block::Title("tickscope diff".into()),
-            Block::Facts(vec![fact("before", describe(&self.before)), fact("after", describe(&self.after))]),
-            Block::Table(table),
-            Block::Heading("Findings".into()),
-            self.findings(),
-        ];
-        if self.before.basis != self.after.basis {
-            let note = "The two runs measure display time or output delay differently, so their animation error \
-                        and presentation delay may differ for that reason alone.";
-            blocks.push(Block::Note(note.into()));
-        }
-        blocks
-    }
-
-    fn findings(&self) -> Block {
-        let has = |run: &Analysis, cause| run.findings.iter().any(|finding| finding.cause == cause);
-        let groups =
-            [("gone", (true, false)), ("remain", (true, true)), ("new", (false, true))].map(|(label, state)| {
-                let causes = Cause::ALL
-                    .into_iter()
-                    .filter(|&cause| (has(&self.before, cause), has(&self.after, cause)) == state);
-                let names = causes.map(Cause::name).collect::<Vec<_>>().join(", ");
-                fact(label, if names.is_empty() { "none".into() } else { names })
-            });
-        Block::Facts(groups.into())
-    }
+        Some(fact(trend.into(), names + remark))
+    });
+    Block::Callout(Callout { tone, headline: headline.into(), facts: facts.collect() })
 }

@@ -11,8 +11,11 @@ pub enum Block {
     Note(String),
     /// Labelled values.
     Facts(Vec<(String, String)>),
+    Callout(Callout),
     Table(Table),
     Histograms(Vec<Histogram>),
+    /// Left out by formats that can draw a chart.
+    Sparkline(Sparkline),
     /// Left out by formats that cannot draw.
     Chart(Chart),
 }
@@ -37,11 +40,71 @@ impl Histogram {
     }
 }
 
-/// Milliseconds against seconds.
+/// Where a document is read, which decides its order and its pictures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    Terminal,
+    Page,
+    IllustratedPage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Bad,
+    Neutral,
+}
+
+/// A line that stands out, with its details under it.
+#[derive(Debug, Clone)]
+pub struct Callout {
+    pub tone: Tone,
+    pub headline: String,
+    pub facts: Vec<(String, String)>,
+}
+
+/// Milliseconds, a character to a value.
+#[derive(Debug, Clone)]
+pub struct Sparkline {
+    pub title: String,
+    pub values: Vec<f64>,
+    /// The value of a full bar.
+    pub top: f64,
+    pub ends: [String; 2],
+}
+
+/// Milliseconds against an axis.
 #[derive(Debug, Clone)]
 pub struct Chart {
-    pub title: &'static str,
-    pub series: Vec<(String, Vec<(f64, f64)>)>,
+    pub title: String,
+    pub axis: Axis,
+    pub series: Vec<Series>,
+    /// Each series lies on the one before. They then share their places on the axis.
+    pub is_stacked: bool,
+    /// Named places on the axis.
+    pub marks: Vec<(String, Vec<f64>)>,
+    /// The chart reaches at least this high, so that two can share a scale.
+    pub least_top: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Axis {
+    Seconds,
+    /// Percentiles, with the tail spread out: 1 is p90 and 2 is p99.
+    Nines,
+}
+
+#[derive(Debug, Clone)]
+pub struct Series {
+    pub name: String,
+    pub points: Vec<(f64, f64)>,
+}
+
+impl Chart {
+    /// Lines against seconds.
+    pub fn new(title: &str, series: Vec<Series>) -> Self {
+        Self { title: title.into(), axis: Axis::Seconds, series, is_stacked: false, marks: Vec::new(), least_top: 0.0 }
+    }
 }
 
 impl Table {
@@ -53,7 +116,7 @@ impl Table {
         self.rows.push(std::iter::once(name.into()).chain(figures).collect());
     }
 
-    pub fn of_distributions<'a>(rows: impl IntoIterator<Item = (&'a str, Option<Dist>)>) -> Self {
+    pub fn of_distributions(rows: impl IntoIterator<Item = (impl Into<String>, Option<Dist>)>) -> Self {
         let mut table = Self::new(["ms", "mean", "p50", "p90", "p99", "max"]);
         for (name, dist) in rows {
             let values = dist.map(|dist| [dist.mean, dist.p50, dist.p90, dist.p99, dist.max]);

@@ -12,11 +12,10 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Title(text) => format!("# {}\n", escape(text)),
             Block::Heading(text) => format!("## {}\n", escape(text)),
             Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape(text)),
-            Block::Facts(facts) => {
-                let items =
-                    facts.iter().map(|(label, value)| ["- **", &escape(label), "**: ", &escape(value), "\n"].concat());
-                items.collect()
-            }
+            Block::Facts(facts) => self::facts(facts),
+            Block::Callout(callout) if callout.facts.is_empty() => format!("**{}**\n", escape(&callout.headline)),
+            Block::Callout(callout) => format!("### {}\n\n{}", escape(&callout.headline), facts(&callout.facts)),
+            Block::Sparkline(sparkline) => format!("```text\n{}```\n", text::plain_sparkline(sparkline)),
             Block::Table(table) => self::table(table),
             Block::Histograms(histograms) => {
                 let drawn: Vec<String> =
@@ -27,6 +26,10 @@ pub fn render(blocks: &[Block]) -> String {
         })
     });
     paragraphs.collect::<Vec<_>>().join("\n")
+}
+
+fn facts(facts: &[(String, String)]) -> String {
+    facts.iter().map(|(label, value)| ["- **", &escape(label), "**: ", &escape(value), "\n"].concat()).collect()
 }
 
 fn table(table: &Table) -> String {

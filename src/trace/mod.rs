@@ -35,6 +35,8 @@ pub struct Trace {
     pub frames: Table,
     /// The number, in the file, of the first frame.
     pub first_frame: usize,
+    /// The time, in the file, that the frames before the first took.
+    pub first_time: Nanos,
     /// The display time of the frame before the first, where a capture has it.
     pub lead_in: Option<Nanos>,
     /// Recorded inputs and settings, each with the index of the frame that it precedes.
@@ -156,6 +158,7 @@ impl Trace {
             let length = self.frames.duration() as f64 / 1e9;
             return Err(Error::new(format!("no frame lies between --from and --until; it lasts {length:.3} s")));
         }
+        self.first_time += self.frames.time_of_first(start);
         self.frames.keep(start..end);
         self.events.retain(|(at, event)| *at < end && (*at >= start || !matches!(event, Event::Input(_))));
         for (at, _) in &mut self.events {

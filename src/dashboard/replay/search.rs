@@ -33,7 +33,7 @@ fn answer(question: Question, trace: &Trace, plan: &Plan) -> Answer {
         Question::LongestFrame => {
             Answer::LongestFrame((0..trace.frames.len()).rev().max_by_key(|&index| trace.frames.dt(index)).unwrap_or(0))
         }
-        Question::Findings => Answer::Findings(Analysis::new(trace, plan, |_| {}).findings),
+        Question::Findings => Answer::Findings(Analysis::new(trace, plan, |_| {}).account.findings),
     }
 }
 

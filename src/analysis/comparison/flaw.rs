@@ -1,0 +1,63 @@
+//! What is wrong with a lane, judged beside the others.
+
+use crate::{
+    analysis::{findings::visible, lane_summary::LaneSummary, millis},
+    timestep::Overload,
+};
+
+/// Frames this long, at this rate or below, are a slide show.
+const CRAWLING_FPS: f64 = 20.0;
+/// A mean error from which motion looks rough: a visible one in every fourth frame or so.
+pub const ROUGH_ERROR_MS: f64 = 0.75;
+
+/// From the mildest to the gravest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// Nothing limits the catch-up after a stall.
+    Unlimited,
+    Judder,
+    WrongSpeed,
+    /// Its physics depend on the frame rate.
+    UnfixedStep,
+    /// Tick work holds it far below another lane's frame rate.
+    Crawl,
+    /// It crawls, and nothing stops its frames from growing.
+    Spiral,
+}
+
+/// The mean animation error. One that is zero by construction still beats one that is not.
+pub fn error_ms(lane: &LaneSummary) -> Option<f64> {
+    lane.animation_error_ms.map(|error| error.mean).or(lane.is_error_zero_by_construction.then_some(0.0))
+}
+
+/// A lane's gravest flaw, with a measure of it by which less is better.
+pub fn gravest(lane: &LaneSummary, all: &[LaneSummary]) -> Option<(Flaw, f64)> {
+    let policy = &lane.subject.policy;
+    let is_unlimited = match policy.rule().overload() {
+        Overload::Budget(_) => false,
+        Overload::Carry(_) => true,
+        _ => policy.lowest_full_speed_fps().is_none() && !lane.subject.is_observed(),
+    };
+    let fps = lane.fps.unwrap_or(f64::MAX);
+    let best_fps = all.iter().filter_map(|other| other.fps).fold(0.0, f64::max);
+    let least_longest = all.iter().map(|other| other.longest_frame_ms).fold(f64::MAX, f64::min);
+    let has_grown = lane.longest_frame_ms > (2.0 * least_longest).max(2e3 / CRAWLING_FPS);
+    let crawls = fps < CRAWLING_FPS && fps < 0.7 * best_fps;
+    let least_error = all.iter().filter_map(error_ms).fold(f64::MAX, f64::min);
+    let error = error_ms(lane).unwrap_or(0.0);
+
+    // The step that happens to be pending at the end is not lost.
+    let wall_ms = lane.frames as f64 * 1e3 / fps;
+    let speed_error = (lane.speed.unwrap_or(1.0) - 1.0).abs();
+    let is_off_speed = speed_error >= visible::SPEED_ERROR && speed_error * wall_ms >= millis(visible::LOST_TIME);
+
+    let flaws = [
+        (Flaw::Spiral, (crawls || has_grown) && is_unlimited && lane.triggers == 0, -fps),
+        (Flaw::Crawl, crawls, -fps),
+        (Flaw::UnfixedStep, !lane.has_fixed_step(), 0.0),
+        (Flaw::WrongSpeed, is_off_speed, (speed_error / visible::SPEED_ERROR).round()),
+        (Flaw::Judder, error >= least_error + ROUGH_ERROR_MS, (error / ROUGH_ERROR_MS).round()),
+        (Flaw::Unlimited, is_unlimited, 0.0),
+    ];
+    flaws.into_iter().find(|&(_, applies, _)| applies).map(|(flaw, _, measure)| (flaw, measure))
+}

@@ -1,0 +1,8 @@
+//! Sets lanes side by side, in the compare view, on quitting and in reports.
+
+mod flaw;
+mod table;
+mod verdict;
+
+pub use table::{COLUMNS, Cell, HEADINGS, LEGEND, rows};
+pub use verdict::verdict;

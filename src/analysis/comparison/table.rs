@@ -1,0 +1,107 @@
+//! The comparison table. A star marks only a lead that matters, and that the lane has earned.
+
+use super::flaw::{self, Flaw, ROUGH_ERROR_MS};
+use crate::{
+    analysis::{
+        findings::visible,
+        lane_summary::LaneSummary,
+        metrics::{Metric, Statistic, Unit, lane},
+        words,
+    },
+    timestep::MILLISECOND,
+};
+
+pub const LEGEND: &str = "Times are ms. burst: most ticks in a frame; error: mean animation error, (0) if zero by \
+                          construction; delay: mean state age and tick work; *: best, by enough to matter.";
+
+pub struct Column {
+    pub heading: &'static str,
+    pub metric: &'static Metric<LaneSummary>,
+    /// The least difference that matters. It must also be a tenth of the better figure.
+    matters: f64,
+    /// The figure beyond which a game is spoilt.
+    alarming: Option<f64>,
+}
+
+const fn column(heading: &'static str, metric: &'static Metric<LaneSummary>, matters: f64, alarming: f64) -> Column {
+    Column { heading, metric, matters, alarming: Some(alarming) }
+}
+
+pub static COLUMNS: [Column; 8] = [
+    column("fps", &lane::FPS, 2.0, 20.0),
+    column("longest", &lane::LONGEST_FRAME, (visible::JOLT / MILLISECOND) as f64, 250.0),
+    column("speed", &lane::SPEED, visible::SPEED_ERROR, 0.9),
+    column("dropped", &lane::DROPPED, (visible::LOST_TIME / MILLISECOND) as f64, 1000.0),
+    column("burst", &lane::LARGEST_BURST, 3.0, 16.0),
+    Column { heading: "triggers", metric: &lane::TRIGGERS, matters: 3.0, alarming: None },
+    column("error", &lane::ANIMATION_ERROR, ROUGH_ERROR_MS, 20.0),
+    column("delay", &lane::OWN_DELAY, (visible::DELAY / MILLISECOND) as f64, 100.0),
+];
+
+pub static HEADINGS: [&str; 8] = {
+    let mut headings = [""; 8];
+    let mut index = 0;
+    while index < headings.len() {
+        headings[index] = COLUMNS[index].heading;
+        index += 1;
+    }
+    headings
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cell {
+    pub text: String,
+    pub is_best: bool,
+    /// Bad enough to spoil a game, and worse than in another lane.
+    pub is_dire: bool,
+}
+
+impl Column {
+    fn is_error(&self) -> bool {
+        self.metric.key == lane::ANIMATION_ERROR.key
+    }
+
+    fn badness(&self, lane: &LaneSummary) -> Option<f64> {
+        let value = if self.is_error() { flaw::error_ms(lane) } else { self.metric.value(lane, Statistic::Mean) };
+        value.map(|value| self.metric.better.badness(value))
+    }
+
+    fn is_clearly_worse(&self, badness: f64, than: f64) -> bool {
+        badness - than >= self.matters.max(than.abs() / 10.0)
+    }
+
+    fn text(&self, lane: &LaneSummary) -> String {
+        let Some(value) = self.metric.value(lane, Statistic::Mean) else {
+            return if self.is_error() && lane.is_error_zero_by_construction { "(0)" } else { words::UNMEASURED }
+                .into();
+        };
+        match self.metric.unit {
+            Unit::Millis if value.abs() >= 9999.5 => words::number(value / 1e3) + "s",
+            Unit::Millis => words::number(value),
+            Unit::PerSecond if value < 20.0 => words::number(value),
+            Unit::PerSecond | Unit::Count => format!("{value:.0}"),
+            Unit::Share => format!("{:.0}%", 100.0 * value),
+        }
+    }
+}
+
+/// A row for each lane.
+pub fn rows(lanes: &[LaneSummary]) -> Vec<[Cell; 8]> {
+    // A variable step has nothing to drop, delay or blend, and a spiral has no limit to trigger: neither earns its zeros.
+    let competes =
+        |lane: &LaneSummary| lane.has_fixed_step() && !matches!(flaw::gravest(lane, lanes), Some((Flaw::Spiral, _)));
+    let rivals: Vec<&LaneSummary> = lanes.iter().filter(|lane| competes(lane)).collect();
+    let cell = |lane: &LaneSummary, column: &Column| {
+        let others = || rivals.iter().filter_map(|rival| column.badness(rival));
+        let badness = column.badness(lane);
+        let trails = badness.is_some_and(|own| others().any(|other| column.is_clearly_worse(own, other)));
+        let leads = badness.is_some_and(|own| others().any(|other| column.is_clearly_worse(other, own)));
+        let alarming = column.alarming.map(|value| column.metric.better.badness(value));
+        Cell {
+            text: column.text(lane),
+            is_best: leads && !trails && competes(lane),
+            is_dire: trails && badness.zip(alarming).is_some_and(|(own, alarming)| own > alarming),
+        }
+    };
+    lanes.iter().map(|lane| COLUMNS.each_ref().map(|column| cell(lane, column))).collect()
+}

@@ -1,0 +1,56 @@
+//! The causes that a trace cannot show. "Nothing found" says nothing about them.
+
+use serde::{Serialize, Serializer};
+
+use super::{cause::Cause, frames::SlowFrames};
+use crate::{
+    analysis::lane_summary::LaneSummary,
+    trace::{Column, DisplayBasis, Trace},
+};
+
+/// Fewer frames after start-up have no norm to be judged against.
+const LEAST_FRAMES: usize = 8;
+
+const MORE_FRAMES: &str = "Record more frames.";
+const DISPLAY_TIMES: &str = "Capture display times with PresentMon, or pass --display-hz if the game ran under vsync.";
+const POLICY: &str = "Record the game's ticks (see `tickscope recorder`), or name its policy with --policy.";
+const TICK_COST: &str = "Record the time that ticks take (see `tickscope recorder`), or pass --tick-cost.";
+const POSITIONS: &str = "Record where an object is and where it is drawn: tickscope.watch and tickscope.drawn.";
+
+/// Serialized as its cause.
+#[derive(Debug, Clone, Copy)]
+pub struct Unchecked {
+    pub cause: Cause,
+    /// What would let it be checked.
+    pub remedy: &'static str,
+}
+
+impl Serialize for Unchecked {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.cause.serialize(serializer)
+    }
+}
+
+/// What to record so that a cause of the frames or the policy can be checked. `games` are the lanes that stand for the game.
+pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&LaneSummary]) -> Option<&'static str> {
+    let has_display_times = trace.basis.display != DisplayBasis::FrameStart;
+    let knows_drawing = |lane: &&LaneSummary| !lane.subject.is_observed() || lane.animation_error_ms.is_some();
+    let knows_cost = trace.frames.has(Column::Update) || games.iter().any(|lane| lane.tick_work_ms.is_some());
+    // Whatever ticks cost, there is no spiral while frames stay as short as a step or two.
+    let stays_fast =
+        |lane: &&LaneSummary| slow.slowdowns.is_empty() && 2 * slow.median < 3 * lane.subject.policy.rate().period();
+    match cause {
+        _ if slow.judged.len() < LEAST_FRAMES => Some(MORE_FRAMES),
+        Cause::NoisyClock | Cause::UnevenDisplay if !has_display_times => Some(DISPLAY_TIMES),
+        Cause::Spiral if trace.frames.has(Column::Update) => None,
+        Cause::RateMismatch | Cause::BoundaryJitter | Cause::SlowMotion | Cause::Spiral | Cause::TickBudget
+            if games.is_empty() =>
+        {
+            Some(POLICY)
+        }
+        Cause::RateMismatch | Cause::BoundaryJitter if !games.iter().any(knows_drawing) => Some(POSITIONS),
+        Cause::Spiral if !knows_cost && !games.iter().all(stays_fast) => Some(TICK_COST),
+        Cause::TickBudget if !knows_cost => Some(TICK_COST),
+        _ => None,
+    }
+}

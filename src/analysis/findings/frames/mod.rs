@@ -1,0 +1,88 @@
+//! The causes that lie in the frames themselves, whatever the policy.
+
+mod blame;
+mod display;
+mod grid;
+mod late;
+mod pacing;
+mod slow;
+
+use std::ops::Range;
+
+pub use self::slow::{Nearby, SlowFrames};
+use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
+use super::finding::Finding;
+use crate::{timestep::Nanos, trace::Trace};
+
+/// The indices, in order, of all the frames that a player could see to be slow.
+pub fn slow_frames(trace: &Trace) -> Vec<usize> {
+    let slow = SlowFrames::new(trace);
+    let mut indices = slow.isolated();
+    indices.extend(slow.slowdowns.into_iter().flatten());
+    indices.sort();
+    indices.dedup();
+    indices
+}
+
+/// What the lanes have to say about the frames' findings.
+#[derive(Debug, Default)]
+pub(super) struct LaneClaims {
+    /// Frames that a measured spiral made slow, in order.
+    pub spirals: Vec<Range<usize>>,
+    /// The game time that hitches cost, in a sentence.
+    pub hitch_loss: Option<String>,
+    /// The most animation error, in all, under any policy that the game is known to run.
+    pub error: Option<Nanos>,
+}
+
+/// How evenly the frames come and are shown. It needs no lane, so it is worked out beside them.
+#[derive(Debug)]
+pub struct Evenness {
+    pacing: Pacing,
+    display: Display,
+}
+
+impl Evenness {
+    pub(super) fn new(trace: &Trace, slow: &SlowFrames) -> Self {
+        let isolated = slow.isolated();
+        Self { pacing: Pacing::new(trace, slow, &isolated), display: Display::new(trace, slow, &isolated) }
+    }
+
+    /// The number and the mean length of the lone short frames.
+    pub(super) fn short_deltas(&self) -> Option<(u64, Nanos)> {
+        self.pacing.short_frames().map(|(evidence, length)| (evidence.count, length))
+    }
+}
+
+pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, claims: &LaneClaims) -> Vec<Finding> {
+    let Evenness { pacing, display } = evenness;
+    let in_spiral = |frames: Range<usize>| -> usize {
+        let first = claims.spirals.partition_point(|spiral| spiral.end <= frames.start);
+        let overlapping = claims.spirals[first..].iter().take_while(|spiral| spiral.start < frames.end);
+        overlapping.map(|spiral| spiral.end.min(frames.end) - spiral.start.max(frames.start)).sum()
+    };
+    let unclaimed = |frames: &[Late]| -> Vec<Late> {
+        frames.iter().copied().filter(|late| in_spiral(late.index..late.index + 1) == 0).collect()
+    };
+    let mut slowdowns = slow.slowdowns.clone();
+    slowdowns.retain(|stretch| 2 * in_spiral(stretch.clone()) < stretch.len());
+    let mut misses = [unclaimed(&slow.misses), unclaimed(&display.misses)].concat();
+    misses.sort_by_key(|late| late.index);
+    let spiral_jumps: usize = pacing.frames().iter().map(|&index| in_spiral(index..index + 1)).sum();
+
+    let findings = [
+        late::hitch(trace, &unclaimed(&slow.hitches), claims.hitch_loss.as_deref()),
+        late::slowdown(trace, slow, &slowdowns),
+        slow.grid.or(display.grid).and_then(|grid| late::missed_refresh(trace, &misses, grid.interval)),
+        pacing.finding(trace, slow).filter(|_| 2 * spiral_jumps < pacing.frames().len()),
+        display.noisy_clock(trace, slow, claims.error),
+        display.uneven_display(trace, slow),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+/// The recorder's label for what ran in most of these frames.
+pub(super) fn culprit(trace: &Trace, stretches: &[Range<usize>]) -> Option<String> {
+    let frames = stretches.iter().cloned().flatten();
+    Blame::of(trace, frames.map(|index| Late { index, excess: trace.frames.dt(index) })).culprit
+}

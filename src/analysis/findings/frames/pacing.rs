@@ -1,0 +1,154 @@
+//! `uneven-pacing`: frame lengths that alternate or scatter.
+
+use super::grid::vsync;
+use super::slow::{Nearby, SlowFrames, jump, mean_length};
+use crate::{
+    analysis::{
+        findings::{
+            cause::Cause,
+            finding::{Evidence, Finding},
+            visible,
+        },
+        words::{count, duration, percent},
+    },
+    timestep::{MILLISECOND, Nanos},
+    trace::{DisplayBasis, Table, Trace, Vsync},
+};
+
+/// Frames that start up to a millisecond early or late, as a sleep leaves them, differ by less than this.
+const LEAST_JUMP: Nanos = 4 * MILLISECOND;
+/// Nor is a change of under a seventh of the frame seen.
+const LEAST_JUMP_ONE_IN: Nanos = 7;
+/// A loop takes about this many frames to get back in step after a long one.
+const RECOVERY_FRAMES: usize = 2;
+/// Fewer short frames than this may be chance.
+const LEAST_SHORT_FRAMES: u64 = 3;
+
+#[derive(Debug, Default)]
+pub struct Pacing {
+    /// Each frame with half its jump, which is how far it is from even.
+    uneven: Evidence,
+    /// The sums of the shorter and the longer frame of each jump.
+    shorter: Nanos,
+    longer: Nanos,
+    /// Lone frames far shorter than those around, each with the time that it lacks.
+    short: Evidence,
+    short_time: Nanos,
+}
+
+impl Pacing {
+    pub fn new(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Self {
+        let frames = &trace.frames;
+        let mut pacing = Self::default();
+        let mut explained = Nearby::new(isolated, 0, RECOVERY_FRAMES);
+        let mut lengths = slow.judged.clone().zip(frames.dts(slow.judged.clone()));
+        let mut previous = lengths.next().map_or(0, |(_, dt)| dt);
+        for (index, dt) in lengths {
+            let (shorter, longer) = (previous.min(dt), previous.max(dt));
+            previous = dt;
+            let jump = longer - shorter;
+            if jump <= LEAST_JUMP || jump * LEAST_JUMP_ONE_IN < longer || explained.covers(index) {
+                continue;
+            }
+            let is_edge_of_slowdown = slow.slowdown_at(index) != slow.slowdown_at(index - 1);
+            if is_edge_of_slowdown || !reaches_the_display(trace, index) {
+                continue;
+            }
+            pacing.uneven.add(index, jump / 2);
+            pacing.shorter += shorter;
+            pacing.longer += longer;
+            if let Some(lack) = lack_of_lone_short_frame(frames, index) {
+                pacing.short.add(index, lack);
+                pacing.short_time += dt;
+            }
+        }
+        pacing
+    }
+
+    /// The lone short frames and their mean length, if there are enough to matter.
+    pub fn short_frames(&self) -> Option<(&Evidence, Nanos)> {
+        (self.short.count >= LEAST_SHORT_FRAMES).then(|| (&self.short, self.short_time / self.short.count as Nanos))
+    }
+
+    /// The frames that jump, up to a thousand.
+    pub fn frames(&self) -> &[usize] {
+        &self.uneven.frames
+    }
+
+    pub fn finding(&self, trace: &Trace, slow: &SlowFrames) -> Option<Finding> {
+        let judged = slow.judged.len() as u64;
+        let finding = |evidence, summary, advice: &str| {
+            Some(Finding::new(Cause::UnevenPacing, evidence, trace, summary, advice.into()))
+        };
+        // Each lone short frame makes two jumps.
+        let short = self.short_frames().filter(|(short, _)| 3 * short.count >= self.uneven.count);
+        let is_frequent = self.uneven.is_frequent(judged);
+        if let Some((short, length)) = short.or(self.short_frames().filter(|_| !is_frequent))
+            && slow.timer.is_none()
+        {
+            let (deltas, usual) = (count(short.count, "delta"), duration(slow.median));
+            let summary = format!("{deltas} of only {} came among frames of {usual}.", duration(length));
+            let advice = "Such a frame is shown for as long as the others, but moves the game far less. Find what lets \
+                          it skip its wait or reset the clock, or smooth the delta.";
+            return finding(short, summary, advice);
+        }
+        let is_coarse = slow.timer.is_some_and(|tick| tick >= visible::JOLT) && !self.uneven.is_empty();
+        if !is_frequent && !is_coarse {
+            return None;
+        }
+        let mean = |sum: Nanos| duration(sum / self.uneven.count as Nanos);
+        let summary = format!(
+            "Frame lengths jump between about {} and {} in {} of the frames.{}",
+            mean(self.shorter),
+            mean(self.longer),
+            percent(self.uneven.share(judged)),
+            slow.timer.map_or(String::new(), timer_sentence),
+        );
+        finding(&self.uneven, summary, advice(trace, slow))
+    }
+}
+
+pub fn timer_sentence(tick: Nanos) -> String {
+    format!(" The frame lengths are multiples of {}, the mark of a coarse timer.", duration(tick))
+}
+
+pub const TIMER_ADVICE: &str = "Read a high-resolution clock, and do not pace frames with a plain sleep. On Windows, \
+                                call timeBeginPeriod(1) or wait on a high-resolution timer.";
+
+fn advice(trace: &Trace, slow: &SlowFrames) -> &'static str {
+    match vsync(trace) {
+        _ if slow.timer.is_some() => TIMER_ADVICE,
+        Vsync::On => {
+            "Vsync is already on. Even out the work between frames, or cap the frame rate at a fraction of the refresh \
+             rate that the game can hold."
+        }
+        _ => {
+            "Even out the work between frames, and pace them: wait for a deadline that advances by one period each \
+             frame, at a rate that the game can hold."
+        }
+    }
+}
+
+/// Where the display is known, a jump that it does not show is the clock's noise, and `display` reports it.
+fn reaches_the_display(trace: &Trace, index: usize) -> bool {
+    if trace.basis.display == DisplayBasis::FrameStart {
+        return true;
+    }
+    let shown = |back: usize| {
+        let at = index.checked_sub(back)?;
+        Some(trace.frames.time(at) + trace.display(at)?)
+    };
+    let shown_jump = || Some((shown(0)? - 2 * shown(1)? + shown(2)?).abs());
+    shown_jump().is_some_and(|shown| 2 * shown >= jump(&trace.frames, index))
+}
+
+/// What a frame lacks, if it is under half as long as the steady frames on both sides, which do not make up for it.
+fn lack_of_lone_short_frame(frames: &Table, index: usize) -> Option<Nanos> {
+    if index < 3 || index + 3 >= frames.len() {
+        return None;
+    }
+    let norm = mean_length(frames, index - 3..index);
+    let lack = norm - frames.dt(index);
+    let is_steady = || (index - 3..=index + 3).all(|at| at == index || (frames.dt(at) - norm).abs() < norm / 5);
+    (lack >= visible::JOLT && 2 * lack >= norm && is_steady()).then_some(lack)
+}
