@@ -12,6 +12,7 @@ mod lane_summary;
 pub mod metrics;
 pub mod mistakes;
 mod pools;
+mod rank;
 mod summary;
 mod tally;
 mod terminal_stats;
@@ -34,5 +35,7 @@ pub fn millis(nanos: Nanos) -> f64 {
     nanos as f64 / 1e6
 }
 
+#[cfg(test)]
+mod test_game;
 #[cfg(test)]
 mod tests;

@@ -49,6 +49,7 @@ impl LaneOptions {
     pub fn overrides(&self) -> Result<Overrides> {
         Ok(Overrides {
             policies: policies(&self.policy, self.tick_rate)?,
+            are_what_ifs: false,
             tick_rate: self.tick_rate,
             tick_cost: self.tick_cost,
             scene: self.scene,

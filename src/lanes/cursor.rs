@@ -3,11 +3,17 @@
 use std::iter;
 
 use super::{
+    forecast::Forecast,
     frame::{LaneFrame, Totals},
+    observed::Observed,
     plan::{LaneSpec, TickCosts},
     simulated::{Simulated, SourceFrame},
+    subject::Role,
 };
 use crate::{timestep::Nanos, trace::Trace};
+
+/// Ticks that take less than this share of the time leave a game's frames as they are.
+const NEGLIGIBLE_LOAD: f64 = 0.02;
 
 /// A place in a lane. It borrows no trace, so a clone is a checkpoint, and the trace may grow meanwhile.
 #[derive(Debug, Clone)]
@@ -15,18 +21,48 @@ pub struct Cursor {
     /// The source's next frame, and the one before which the lane ends.
     next: usize,
     end: usize,
-    costs: TickCosts,
-    cost_changes_at: usize,
-    lane: Simulated,
+    lane: Lane,
+}
+
+#[derive(Debug, Clone)]
+enum Lane {
+    Observed(Observed),
+    Simulated { lane: Simulated, costs: TickCosts, cost_changes_at: usize },
+    Forecast(Forecast),
+}
+
+impl Lane {
+    fn new(trace: &Trace, spec: &LaneSpec) -> Self {
+        if let Role::Observed(game) = &spec.subject.role {
+            return Self::Observed(Observed::new(game));
+        }
+        let policy = &spec.subject.policy;
+        let mut costs = spec.costs.clone();
+        if let Some(workload) = spec.workload {
+            let given = Some(costs.at(0).0).filter(|&cost| cost > 0);
+            let load = workload.tick_cost as f64 / policy.rate().period() as f64;
+            if given.is_some() || load.max(workload.load) >= NEGLIGIBLE_LOAD {
+                return Self::Forecast(Forecast::new(policy, workload, given, &trace.frames, spec.frames.start));
+            }
+            costs = TickCosts::constant(workload.tick_cost);
+        }
+        let mut lane = Simulated::new(policy);
+        if let Some(display) = trace.lead_in.filter(|_| spec.frames.start == 0) {
+            lane.lead_in(display);
+        }
+        Self::Simulated { lane, costs, cost_changes_at: 0 }
+    }
 }
 
 impl Cursor {
     pub fn new(trace: &Trace, spec: &LaneSpec) -> Self {
-        let mut lane = Simulated::new(&spec.subject.policy);
-        if let Some(display) = trace.lead_in.filter(|_| spec.frames.start == 0) {
-            lane.lead_in(display);
-        }
-        Self { next: spec.frames.start, end: spec.frames.end, costs: spec.costs.clone(), cost_changes_at: 0, lane }
+        Self { next: spec.frames.start, end: spec.frames.end, lane: Lane::new(trace, spec) }
+    }
+
+    /// A cursor that takes over from a lane which has already run up to the start of `spec`.
+    pub fn resuming(spec: &LaneSpec, lane: Simulated) -> Self {
+        let lane = Lane::Simulated { lane, costs: spec.costs.clone(), cost_changes_at: 0 };
+        Self { next: spec.frames.start, end: spec.frames.end, lane }
     }
 
     /// Lets the lane run on into frames that were added to the trace.
@@ -37,19 +73,27 @@ impl Cursor {
     /// The lane's next frame, unless the lane has ended or that frame starts after `time`.
     #[inline]
     pub fn next_by(&mut self, trace: &Trace, time: Nanos) -> Option<LaneFrame> {
-        while self.next < self.end && trace.frames.time(self.next) <= time {
-            if self.next >= self.cost_changes_at {
-                let cost;
-                (cost, self.cost_changes_at) = self.costs.at(self.next);
-                self.lane.set_tick_cost(cost);
-            }
-            let source = SourceFrame::of(trace, self.next);
-            self.next += 1;
-            if let Some(frame) = self.lane.offer(source) {
-                return Some(frame);
-            }
+        let mut next_index = || {
+            let index = self.next;
+            let is_due = index < self.end && trace.frames.time(index) <= time;
+            self.next += usize::from(is_due);
+            is_due.then_some(index)
+        };
+        match &mut self.lane {
+            Lane::Observed(lane) => Some(lane.read(trace, next_index()?)),
+            Lane::Forecast(lane) => lane.next_by(trace, self.end, time),
+            Lane::Simulated { lane, costs, cost_changes_at } => loop {
+                let index = next_index()?;
+                if index >= *cost_changes_at {
+                    let (cost, until) = costs.at(index);
+                    lane.set_tick_cost(cost);
+                    *cost_changes_at = until;
+                }
+                if let Some(frame) = lane.offer(SourceFrame::of(trace, index)) {
+                    return Some(frame);
+                }
+            },
         }
-        None
     }
 
     #[inline]
@@ -63,18 +107,35 @@ impl Cursor {
         iter::from_fn(move || self.next(trace))
     }
 
+    /// Whether the lane's frames are its own, and not the source's.
+    pub fn is_forecast(&self) -> bool {
+        matches!(self.lane, Lane::Forecast(_))
+    }
+
     /// From the lane's start to here.
     pub fn totals(&self) -> Totals {
-        self.lane.totals()
+        match &self.lane {
+            Lane::Observed(lane) => lane.totals(),
+            Lane::Simulated { lane, .. } => lane.totals(),
+            Lane::Forecast(lane) => lane.totals(),
+        }
     }
 
     /// The length of each tick of the latest frame.
     pub fn tick_seconds(&self) -> f64 {
-        self.lane.stepper().tick_seconds()
+        match &self.lane {
+            Lane::Observed(lane) => lane.tick_seconds(),
+            Lane::Simulated { lane, .. } => lane.stepper().tick_seconds(),
+            Lane::Forecast(lane) => lane.stepper().tick_seconds(),
+        }
     }
 
     /// Where the latest frame was drawn: 0 is the previous state and 1 the current one.
     pub fn blend(&self) -> f64 {
-        self.lane.stepper().blend()
+        match &self.lane {
+            Lane::Observed(lane) => lane.blend(),
+            Lane::Simulated { lane, .. } => lane.stepper().blend(),
+            Lane::Forecast(lane) => lane.stepper().blend(),
+        }
     }
 }

@@ -5,15 +5,25 @@
 //! cost is measured, as a `forecast` with frames of its own.
 
 mod cursor;
+mod follower;
+mod forecast;
 mod frame;
 mod game;
+pub mod motion;
+mod observed;
+mod pauses;
 mod plan;
+mod run;
 mod simulated;
 mod subject;
 
 pub use cursor::Cursor;
+pub use follower::Follower;
+pub use forecast::tick_cost;
 pub use frame::{LaneFrame, Totals};
-pub use game::GameLoop;
+pub use game::{Drawing, GameLoop, Pacing, Stepping, Workload};
+pub use pauses::Pauses;
 pub use plan::{LaneSpec, Overrides, Plan, Segment};
+pub use run::Run;
 pub use simulated::{Simulated, SourceFrame};
 pub use subject::{Origin, Role, Subject};

@@ -1,9 +1,9 @@
 //! What to run over a trace: its recorded settings and events, as the user's options amend them.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use super::{
-    game::GameLoop,
+    game::{GameLoop, Workload},
     subject::{Origin, Role, Subject},
 };
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 pub struct Overrides {
     /// If there are any, they run over the whole trace as one segment. An observed game stays, as the first lane.
     pub policies: Vec<Policy>,
+    /// Whether the policies are only being tried on a game whose own is unknown, as with the dashboard's keys.
+    pub are_what_ifs: bool,
     /// For recorded policies; those above already have their rate.
     pub tick_rate: Option<Rate>,
     pub tick_cost: Option<Nanos>,
@@ -26,7 +28,7 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn apply(&self, recorded: &Setup, refresh: Option<Rate>) -> Setup {
-        let retimed = |policy: &Policy| Policy { rate: self.tick_rate.unwrap_or(policy.rate), ..policy.clone() };
+        let retimed = |policy: &Policy| policy.with_rate(self.tick_rate.unwrap_or(policy.rate()));
         let mut policies = self.policies.clone();
         if policies.is_empty() {
             policies.extend(recorded.policies.iter().map(retimed));
@@ -41,10 +43,14 @@ impl Overrides {
 }
 
 /// The cost of a tick that was given or recorded as a setting, from each frame at which it changes.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TickCosts(Arc<[(usize, Nanos)]>);
 
 impl TickCosts {
+    pub(super) fn constant(cost: Nanos) -> Self {
+        Self([(0, cost)].into())
+    }
+
     /// The cost in a frame, and the frame at which it next changes.
     pub fn at(&self, frame: usize) -> (Nanos, usize) {
         let next = self.0.partition_point(|(at, _)| *at <= frame);
@@ -70,51 +76,106 @@ pub struct LaneSpec {
     pub segment: usize,
     pub frames: Range<usize>,
     pub(super) costs: TickCosts,
+    /// What was measured of an observed game, which other policies are forecast by.
+    pub(super) workload: Option<Workload>,
+}
+
+impl LaneSpec {
+    /// Whether the two give the same frames, as far as both go.
+    pub fn same_lane(&self, other: &Self) -> bool {
+        let is_same_subject = match (&self.subject.role, &other.subject.role) {
+            (Role::Observed(game), Role::Observed(other)) => Arc::ptr_eq(game, other),
+            (Role::Observed(_), _) | (_, Role::Observed(_)) => false,
+            _ => self.subject.policy == other.subject.policy && self.workload == other.workload,
+        };
+        is_same_subject && self.frames.start == other.frames.start && self.costs == other.costs
+    }
+}
+
+/// The start of a segment.
+#[derive(Debug, Clone)]
+struct Opening {
+    at: usize,
+    scene: SceneKind,
+    subjects: Vec<Subject>,
+}
+
+impl Opening {
+    fn new(at: usize, recorded: Option<&Setup>, overrides: &Overrides, refresh: Option<Rate>) -> Self {
+        let setup = overrides.apply(recorded.unwrap_or(&Setup::default()), refresh);
+        let subject = |policy: Policy| {
+            let (origin, role) = match (overrides.policies.is_empty(), recorded) {
+                (true, Some(_)) => (Origin::Declared, Role::Modelled),
+                (true, None) => (Origin::Assumed, Role::WhatIf),
+                (false, _) if !overrides.are_what_ifs => (Origin::Given, Role::Modelled),
+                (false, _) if policy == Policy::default() => (Origin::Assumed, Role::WhatIf),
+                (false, _) => (Origin::Given, Role::WhatIf),
+            };
+            Subject { policy, origin, role }
+        };
+        Self { at, scene: setup.scene, subjects: setup.policies.into_iter().map(subject).collect() }
+    }
+
+    /// Puts an observed game first. Only the user's own policies stay, as what-ifs.
+    fn lead_with(&mut self, game: &Arc<GameLoop>, overrides: &Overrides) {
+        self.subjects.truncate(overrides.policies.len());
+        for subject in &mut self.subjects {
+            subject.origin = Origin::Given;
+            subject.role = Role::WhatIf;
+        }
+        let role = Role::Observed(Arc::clone(game));
+        self.subjects.insert(0, Subject { policy: game.policy.clone(), origin: Origin::Fitted, role });
+    }
+
+    fn setup(&self) -> Setup {
+        Setup { policies: self.subjects.iter().map(|subject| subject.policy.clone()).collect(), scene: self.scene }
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct Plan {
-    /// Segments and inputs in frame order, starting with a segment at frame 0.
+    /// In frame order, starting at frame 0.
+    openings: Vec<Opening>,
+    /// The same as events, with the inputs.
     events: Vec<(usize, Event)>,
     costs: TickCosts,
-    /// Of the policies that are not an observed game's.
-    origin: Origin,
     game: Option<Arc<GameLoop>>,
 }
 
 impl Plan {
     /// `analysis::plan` supplies the `game`, for a trace that holds one's ticks.
     pub fn new(trace: &Trace, overrides: &Overrides, game: Option<Arc<GameLoop>>) -> Self {
-        let refresh = trace.basis.display.refresh();
-        let segment = |recorded: &Setup| {
-            let mut setup = overrides.apply(recorded, refresh);
-            if let Some(game) = &game {
-                setup.policies.truncate(overrides.policies.len());
-                setup.policies.insert(0, game.policy.clone());
+        let opening = |at: usize, recorded: Option<&Setup>| {
+            let mut opening = Opening::new(at, recorded, overrides, trace.basis.display.refresh());
+            if let Some(run) = game.as_ref().and_then(|game| game.of_run(at)) {
+                opening.lead_with(run, overrides);
             }
-            Event::Segment(setup)
+            (at, opening)
         };
-        let mut origin = Origin::Assumed;
-        let mut events = vec![(0, segment(&Setup::default()))];
+        let follows_recorded_changes = overrides.policies.is_empty() && game.is_none();
+        let mut openings = BTreeMap::from([opening(0, None)]);
         let mut costs = vec![(0, overrides.tick_cost.unwrap_or(0))];
+        let mut inputs = Vec::new();
         for (at, event) in &trace.events {
             match event {
-                Event::Segment(setup) if *at == 0 => {
-                    events[0].1 = segment(setup);
-                    origin = Origin::Declared;
-                }
-                Event::Segment(setup) if overrides.policies.is_empty() && game.is_none() => {
-                    events.push((*at, segment(setup)));
+                Event::Restart => openings.extend([opening(*at, None)]),
+                Event::Segment(setup) if follows_recorded_changes || openings.contains_key(at) => {
+                    openings.extend([opening(*at, Some(setup))]);
                 }
                 Event::TickCost(cost) if overrides.tick_cost.is_none() => costs.push((*at, *cost)),
-                Event::Input(_) => events.push((*at, event.clone())),
+                Event::Input(_) => inputs.push((*at, event.clone())),
                 _ => {}
             }
+            // A segment starts its scene afresh, so presses just before it are gone.
+            if matches!(event, Event::Segment(_)) && follows_recorded_changes {
+                inputs.truncate(inputs.partition_point(|(pressed, _)| pressed < at));
+            }
         }
-        if !overrides.policies.is_empty() {
-            origin = Origin::Given;
-        }
-        Self { events, costs: TickCosts(costs.into()), origin, game }
+        let mut events: Vec<_> =
+            openings.values().map(|opening| (opening.at, Event::Segment(opening.setup()))).collect();
+        events.extend(inputs);
+        events.sort_by_key(|(at, _)| *at);
+        Self { openings: openings.into_values().collect(), events, costs: TickCosts(costs.into()), game }
     }
 
     /// The loop that was fitted to the trace's own ticks, if it has any.
@@ -135,35 +196,23 @@ impl Plan {
 
     /// The segments of a trace of this length, leaving out empty ones.
     pub fn segments(&self, frames: usize) -> Vec<Segment> {
-        let starts = || {
-            self.events.iter().filter_map(|(at, event)| match event {
-                Event::Segment(setup) => Some((*at, setup)),
-                _ => None,
-            })
-        };
-        let ends = starts().skip(1).map(|(at, _)| at.min(frames)).chain([frames]);
-        let stretches = starts().zip(ends).filter(|((start, _), end)| start < end);
-        stretches.enumerate().map(|(number, ((start, setup), end))| self.segment(number, start..end, setup)).collect()
-    }
-
-    fn segment(&self, number: usize, frames: Range<usize>, setup: &Setup) -> Segment {
-        let lanes = setup.policies.iter().enumerate().map(|(lane, policy)| {
-            let (origin, role) = match &self.game {
-                Some(game) if lane == 0 => (Origin::Fitted, Role::Observed(Arc::clone(game))),
-                Some(_) => (Origin::Given, Role::WhatIf),
-                None if self.origin == Origin::Assumed && number == 0 => (Origin::Assumed, Role::WhatIf),
-                None if self.origin == Origin::Assumed => (Origin::Declared, Role::Modelled),
-                None => (self.origin, Role::Modelled),
-            };
-            let subject = Subject { policy: policy.clone(), origin, role };
-            LaneSpec { subject, segment: number, frames: frames.clone(), costs: self.costs.clone() }
+        let ends = self.openings.iter().skip(1).map(|next| next.at.min(frames)).chain([frames]);
+        let filled = self.openings.iter().zip(ends).filter(|(opening, end)| opening.at < *end);
+        let segments = filled.enumerate().map(|(number, (opening, end))| {
+            let frames = opening.at..end;
+            let lanes = opening.subjects.iter().map(|subject| self.lane(subject.clone(), number, frames.clone()));
+            Segment { number, lanes: lanes.collect(), frames, setup: opening.setup() }
         });
-        Segment { number, lanes: lanes.collect(), frames, setup: setup.clone() }
+        segments.collect()
     }
 
     /// A lane that tries another policy on some of the frames.
     pub fn what_if(&self, policy: &Policy, frames: Range<usize>) -> LaneSpec {
-        let subject = Subject { policy: policy.clone(), origin: Origin::Given, role: Role::WhatIf };
-        LaneSpec { subject, segment: 0, frames, costs: self.costs.clone() }
+        self.lane(Subject { policy: policy.clone(), origin: Origin::Given, role: Role::WhatIf }, 0, frames)
+    }
+
+    fn lane(&self, subject: Subject, segment: usize, frames: Range<usize>) -> LaneSpec {
+        let workload = self.game.as_ref().and_then(|game| game.of_run(frames.start)?.workload);
+        LaneSpec { subject, segment, frames, costs: self.costs.clone(), workload }
     }
 }

@@ -49,7 +49,7 @@ impl Simulated {
     pub fn new(policy: &Policy) -> Self {
         Self {
             stepper: Stepper::new(policy),
-            skips_idle: policy.rule.skip_idle,
+            skips_idle: policy.rule().skips_idle(),
             tick_cost: 0,
             wall: 0,
             dropped: 0,
@@ -66,6 +66,11 @@ impl Simulated {
 
     pub fn set_tick_cost(&mut self, cost: Nanos) {
         self.tick_cost = cost;
+        self.stepper.set_tick_cost(cost);
+    }
+
+    /// Tells a `budget` stage what a tick costs, without keeping the lane busy for it.
+    pub(super) fn set_budgeted_cost(&mut self, cost: Nanos) {
         self.stepper.set_tick_cost(cost);
     }
 

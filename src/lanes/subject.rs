@@ -45,6 +45,11 @@ impl Subject {
         Self { policy: policy.clone(), origin: Origin::Given, role: Role::Modelled }
     }
 
+    /// The default policy, where nothing says how the game ticks.
+    pub fn assumed() -> Self {
+        Self { policy: Policy::default(), origin: Origin::Assumed, role: Role::WhatIf }
+    }
+
     pub fn game(&self) -> Option<&GameLoop> {
         match &self.role {
             Role::Observed(game) => Some(game),

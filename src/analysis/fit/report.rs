@@ -3,9 +3,12 @@
 use serde::Serialize;
 
 use crate::{
-    analysis::distribution::{Dist, Distribution},
-    lanes::{Origin, Plan},
-    timestep::Nanos,
+    analysis::{
+        distribution::{Dist, Distribution},
+        words::count,
+    },
+    lanes::{Drawing, GameLoop, Origin, Plan, Stepping, Subject, tick_cost},
+    timestep::{Count, Overload},
     trace::{Column, Trace},
 };
 
@@ -18,6 +21,8 @@ pub struct LoopReport {
     #[serde(rename = "match")]
     pub matched: Option<f64>,
     pub tick_cost_ms: Option<Dist>,
+    #[serde(skip)]
+    pub tick_costs: Distribution,
     /// Tick work over game time: above 1, no policy keeps up.
     pub load: Option<f64>,
     /// The loop in a sentence, such as "Your loop is drop:4@50/interpolate, on 100% of frames."
@@ -27,24 +32,93 @@ pub struct LoopReport {
 }
 
 impl LoopReport {
+    /// Of the trace's last segment: after a restart, that is the game as it now is.
     pub fn new(trace: &Trace, plan: &Plan) -> Self {
         let segments = plan.segments(trace.frames.len());
-        let subject = segments.last().map(|segment| &segment.lanes[0].subject);
-        let origin = subject.map_or(Origin::Assumed, |subject| subject.origin);
-        let policy = subject.filter(|_| origin != Origin::Assumed).and_then(|subject| subject.spelling());
-        let costs: Distribution = (0..trace.frames.len()).filter_map(|index| tick_cost(trace, index)).collect();
+        let subject = segments.last().map_or_else(Subject::assumed, |segment| segment.lanes[0].subject.clone());
+        let game = subject.game();
+        let workload = game.and_then(|game| game.workload);
+        let timed = game.filter(|_| workload.is_some()).map_or(0..0, |game| game.start..trace.frames.len());
+        let costs: Distribution = timed.filter_map(|index| tick_cost(&trace.frames, index)).collect();
         Self {
-            policy,
-            origin,
-            matched: None,
+            policy: subject.spelling().filter(|_| subject.origin != Origin::Assumed),
+            origin: subject.origin,
+            matched: game.filter(|game| game.stepping.has_policy()).map(|game| game.matched),
             tick_cost_ms: costs.brief(),
-            load: None,
-            summary: String::new(),
-            unknown: Vec::new(),
+            tick_costs: costs,
+            load: workload.map(|workload| workload.load),
+            summary: summary(&subject),
+            unknown: game.map_or_else(|| vec![NO_TICKS.to_owned()], |game| unknown(trace, game)),
         }
     }
 }
 
-fn tick_cost(trace: &Trace, index: usize) -> Option<Nanos> {
-    trace.frames.whole(Column::TickWork, index)?.checked_div(trace.frames.whole(Column::Ticks, index)?)
+const NO_TICKS: &str = "The trace holds none of the game's ticks, so ticks, speed and animation error come from a \
+                        model. To measure them, record the game with `tickscope recorder`.";
+
+fn summary(subject: &Subject) -> String {
+    let policy = &subject.policy;
+    let Some(game) = subject.game() else {
+        return match subject.origin {
+            Origin::Assumed => format!("The game's policy is unknown. As a what-if, {policy} is assumed."),
+            Origin::Declared => format!("The trace declares {policy}."),
+            Origin::Given | Origin::Fitted => format!("You gave {policy} as the policy."),
+        };
+    };
+    let rate = policy.rate();
+    match game.stepping {
+        Stepping::Accumulator | Stepping::Variable => format!("Your loop is {}.", game.describe()),
+        Stepping::FrameLocked => {
+            format!("Your loop runs the same steps of 1/{rate} s in every frame, which no policy does.")
+        }
+        Stepping::UnknownRule if game.knows_step => {
+            format!("Your loop ticks in steps of 1/{rate} s, by a rule that no policy reproduces.")
+        }
+        Stepping::UnknownRule => {
+            format!("Your loop ticks about {rate} times a second, by a rule that no policy reproduces.")
+        }
+        Stepping::UnknownVariable => "Your loop's ticks vary in length, by a rule that no policy reproduces.".into(),
+    }
+}
+
+fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let rule = game.policy.rule();
+    if game.stepping == Stepping::Accumulator && !game.reached_limit {
+        let ticks = (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index));
+        let most = count(ticks.max().unwrap_or(0) as u64, "tick");
+        let is_declared = rule.overload() != Overload::Unbounded || !rule.filters().is_empty();
+        let limit = if is_declared { "The declared limit is untested" } else { "Its limit, if it has one, is unknown" };
+        sentences.push(format!("{limit}: none reached, up to {most} in a frame. A longer hitch would show it."));
+    }
+    if game.stepping == Stepping::Accumulator && !game.rivals.is_empty() {
+        let rivals: Vec<String> = game.rivals.iter().take(4).map(|rival| rival.rule().to_string()).collect();
+        sentences.push(format!("The ticks fit {} as well. More hitches would tell them apart.", rivals.join(" and ")));
+    }
+    if !game.knows_step {
+        sentences.push(
+            "The tick rate is counted, and the speed rests on it. Record each tick's step in seconds (sim_ns).".into(),
+        );
+    }
+    match game.drawing {
+        Drawing::Unknown => sentences.push(
+            "How it draws is unknown, and so are its animation error and presentation delay. \
+             Record positions with `watch` and `drawn`."
+                .into(),
+        ),
+        Drawing::Stated(presentation) if rule.count() != Count::Variable => sentences.push(format!(
+            "No positions were recorded, so animation error and presentation delay are modelled as /{}. \
+             To measure them, use `watch` and `drawn`.",
+            presentation.name()
+        )),
+        Drawing::Measured(motion) if motion.blend.is_none() => sentences.push(
+            "How it draws is unknown: the watched object hardly moved, or was drawn by no blend of its last two states."
+                .into(),
+        ),
+        _ => {}
+    }
+    if game.workload.is_none() {
+        sentences.push("The ticks were not timed (tick_ns), so what-if lanes take them to be free.".into());
+    }
+    sentences
 }

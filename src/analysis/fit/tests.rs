@@ -1,0 +1,112 @@
+use super::*;
+use crate::{
+    analysis::test_game::{Limit, Path, TestGame},
+    lanes::{Cursor, LaneSpec},
+    timestep::Stepper,
+    trace::{Column, synth},
+};
+
+fn report(trace: &Trace) -> LoopReport {
+    LoopReport::new(trace, &plan(trace, &Overrides::default()))
+}
+
+#[test]
+fn a_few_hitches_give_the_rule_away_at_any_pair_of_rates() {
+    let limits = [
+        (Limit::Drop(4), "drop:4"),
+        (Limit::Drop(1), "drop:1"),
+        (Limit::Clamp(5), "clamp:5"),
+        (Limit::Carry(3), "carry:3"),
+        (Limit::MaxDt(0.25), "max-dt:250ms"),
+    ];
+    let mut wrong = Vec::new();
+    for (limit, rule) in limits {
+        for (seed, (rate, fps)) in (0..).zip([(50.0, 144.0), (60.0, 60.0), (120.0, 60.0), (30.0, 75.0), (62.5, 59.94)])
+        {
+            let game =
+                TestGame { limit, rate, fps: Some(fps), hitch: 0.3, path: Path::Messy, seed, ..TestGame::default() };
+            let report = report(&game.record());
+            let expected = format!("{rule}@{rate}/interpolate");
+            if report.policy.as_ref() != Some(&expected) || report.matched < Some(0.99) {
+                wrong.push(format!("{expected} at {fps} fps: {}", report.summary));
+            }
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn without_a_hitch_the_limit_is_unknown() {
+    let report = report(&TestGame { hitch: 0.0, fps: Some(20.0), ..TestGame::default() }.record());
+    assert!(report.unknown[0].contains("none reached, up to 3 ticks"), "{report:?}");
+}
+
+#[test]
+fn an_engines_rule_is_found_from_its_ticks_alone() {
+    for preset in ["godot", "phaser", "glaiel", "bevy", "unity"] {
+        let policy: Policy = preset.parse().unwrap();
+        let mut trace = synth::generate("55hz,jitter=1ms,hitch=400ms/3s,for=20s").unwrap();
+        let mut stepper = Stepper::new(&policy);
+        for index in 0..trace.frames.len() {
+            let ticks = stepper.advance_nanos(trace.frames.dt(index)).ticks;
+            trace.frames.set(Column::Ticks, index, ticks as f64);
+        }
+        let fitted: Policy = report(&trace).policy.unwrap().parse().unwrap();
+        assert_eq!((fitted.rule(), fitted.rate()), (policy.rule(), policy.rate()), "{preset}");
+    }
+}
+
+#[test]
+fn a_long_run_is_fitted_from_a_sample_and_matched_whole() {
+    let report = report(&TestGame { length: 400.0, ..TestGame::default() }.record());
+    assert_eq!(report.summary, "Your loop is drop:4@50/interpolate, on 100% of frames.");
+}
+
+#[test]
+fn a_pause_loses_no_time() {
+    let trace = TestGame { path: Path::Messy, hitch: 0.0, ..TestGame::default() }.record();
+    let mut cursor = Cursor::new(&trace, &plan(&trace, &Overrides::default()).segments(trace.frames.len())[0].lanes[0]);
+    cursor.frames(&trace).for_each(drop);
+    assert_eq!(cursor.totals().dropped, 0);
+    assert!((cursor.totals().speed().unwrap() - 1.0).abs() < 0.003);
+}
+
+fn fps_and_speed(trace: &Trace, lane: &LaneSpec) -> [f64; 2] {
+    let mut cursor = Cursor::new(trace, lane);
+    let frames = cursor.frames(trace).count();
+    [frames as f64 * 1e9 / cursor.totals().wall as f64, cursor.totals().speed().unwrap()]
+}
+
+#[test]
+fn a_forecast_is_within_a_tenth_of_really_running_the_policy() {
+    let policies = [
+        (Limit::Drop(1), 60.0),
+        (Limit::Drop(3), 60.0),
+        (Limit::Drop(8), 60.0),
+        (Limit::Drop(4), 30.0),
+        (Limit::Drop(4), 120.0),
+    ];
+    let mut wrong = Vec::new();
+    for tick_cost in [(0.02, 0.02), (0.002, 0.03), (0.006, 0.006), (0.012, 0.012)] {
+        for (fps, draw_cost) in [(None, 0.004), (None, 0.02), (Some(60.0), 0.002), (Some(144.0), 0.001)] {
+            let play = |(limit, rate)| {
+                TestGame { limit, rate, fps, tick_cost, draw_cost, hitch: 0.05, ..TestGame::default() }.record()
+            };
+            let recorded = play(policies[1]);
+            let what_ifs = plan(&recorded, &Overrides::default());
+            for (limit, rate) in policies {
+                let real = play((limit, rate));
+                let lane = &plan(&real, &Overrides::default()).segments(real.frames.len())[0].lanes[0];
+                let Limit::Drop(most) = limit else { unreachable!() };
+                let policy = format!("drop:{most}@{rate}").parse().unwrap();
+                let forecast = fps_and_speed(&recorded, &what_ifs.what_if(&policy, 0..recorded.frames.len()));
+                let truth = fps_and_speed(&real, lane);
+                if forecast.iter().zip(truth).any(|(forecast, truth)| (forecast / truth - 1.0).abs() > 0.1) {
+                    wrong
+                        .push(format!("{policy}, {tick_cost:?}, {fps:?}, {draw_cost}: {forecast:.2?} for {truth:.2?}"));
+                }
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

@@ -1,0 +1,109 @@
+//! What a game's ticks cost, and whether its frames wait for a limiter or a refresh.
+
+use super::sample::Sample;
+use crate::{
+    analysis::rank::{median, quantile},
+    lanes::{Pacing, Workload, tick_cost},
+    timestep::{MILLISECOND, Nanos, Rate},
+    trace::Column,
+};
+
+/// Sleeps are this uneven, so smaller differences in tick work say nothing about a limiter.
+const SLEEP_NOISE: Nanos = 3 * MILLISECOND / 2;
+const COMMON_FRAME_RATES: [u16; 11] = [20, 30, 50, 60, 64, 75, 90, 120, 144, 165, 240];
+/// A limiter that sleeps in whole milliseconds misses its rate by up to this share.
+const RATE_TOLERANCE: f64 = 0.04;
+/// Fewer frames than this that seem to wait may have been slow for another reason.
+const LEAST_FRAMES: usize = 4;
+
+/// One frame's time, taken apart.
+#[derive(Debug, Clone, Copy)]
+struct Split {
+    length: Nanos,
+    tick_work: Nanos,
+    /// Update and draw, without the ticks.
+    callbacks: Nanos,
+}
+
+impl Split {
+    fn rest(&self) -> Nanos {
+        self.length - self.tick_work
+    }
+}
+
+/// None unless the ticks were timed.
+pub fn fit(sample: &Sample, step: Nanos) -> Option<Workload> {
+    let frames = sample.frames;
+    let tick_cost = median(sample.indices().filter_map(|index| tick_cost(frames, index)))?;
+    let splits: Vec<Split> = (sample.indices().filter(|&index| index + 1 < frames.len()))
+        .filter_map(|index| {
+            let tick_work = frames.whole(Column::TickWork, index)?;
+            let callback = |column| frames.whole(column, index).unwrap_or(0);
+            let callbacks = (callback(Column::Update) - tick_work).max(0) + callback(Column::Draw);
+            Some(Split { length: frames.dt(index + 1), tick_work, callbacks })
+        })
+        .collect();
+    let pacing = match sample.trace.basis.display.refresh() {
+        Some(refresh) => Pacing::Vsync { period: refresh.period() },
+        None => limiter(&splits).unwrap_or(Pacing::Nothing),
+    };
+    let usual_frame = median(splits.iter().map(|split| split.length)).unwrap_or(MILLISECOND);
+    Some(Workload {
+        tick_cost,
+        load: load(sample, step),
+        pacing,
+        shortest_frame: usual_frame.clamp(2000, 2 * MILLISECOND) / 2,
+    })
+}
+
+/// Of the whole run, since a sample leans toward its longest frames.
+fn load(sample: &Sample, step: Nanos) -> f64 {
+    let (mut work, mut simulated) = (0.0, 0.0);
+    for index in sample.run.clone() {
+        let cell = |column| sample.frames.get(column, index);
+        if let (Some(tick_work), Some(ticks)) = (cell(Column::TickWork), cell(Column::Ticks)) {
+            work += tick_work;
+            simulated += cell(Column::Simulated).unwrap_or(ticks * step as f64);
+        }
+    }
+    work / f64::max(simulated, 1.0)
+}
+
+/// A limiter shows as frames that wait the longer, the less their ticks cost.
+fn limiter(splits: &[Split]) -> Option<Pacing> {
+    let heavy_work = quantile(splits.iter().map(|split| split.tick_work), 0.9)?;
+    let heavy = || splits.iter().filter(|split| split.tick_work >= heavy_work);
+    let heavy_rest = median(heavy().map(Split::rest))?;
+    let lighter = || splits.iter().filter(|split| split.tick_work + SLEEP_NOISE < heavy_work);
+    let has_waited = |split: &&Split| split.rest() > heavy_rest + SLEEP_NOISE / 2;
+    let period = if let Some(light_work) = quantile(lighter().map(|split| split.tick_work), 0.25) {
+        let light = || lighter().filter(|split| split.tick_work <= light_work + SLEEP_NOISE / 2);
+        let mostly_waited = 2 * light().filter(has_waited).count() > light().count() && light().count() >= LEAST_FRAMES;
+        // An overloaded game may have waited only in its first frame or two, which could as well be its loading.
+        let early = lighter()
+            .take(LEAST_FRAMES)
+            .filter(has_waited)
+            .map(|split| split.length)
+            .find(|&length| is_common_period(length));
+        median(light().map(|split| split.length)).filter(|_| mostly_waited).or(early)?
+    } else {
+        // With the same tick work in every frame, only the frame rate itself can give a limiter away.
+        median(splits.iter().map(|split| split.length))
+            .filter(|&length| heavy_rest > SLEEP_NOISE && is_common_period(length))?
+    };
+
+    // Frames that overran the period did not wait, and show the rest of the work. Failing those, the callbacks do.
+    let overran = heavy().filter(|split| split.length > period + SLEEP_NOISE).count() * 2 > heavy().count();
+    let callbacks = median(heavy().map(|split| split.callbacks))?;
+    let waits_in_a_callback = callbacks + SLEEP_NOISE > heavy_rest;
+    let other_work = match (overran, waits_in_a_callback) {
+        (true, _) => heavy_rest,
+        (false, true) => heavy_rest.min(SLEEP_NOISE),
+        (false, false) => callbacks,
+    };
+    Some(Pacing::Limiter { period, other_work })
+}
+
+fn is_common_period(length: Nanos) -> bool {
+    COMMON_FRAME_RATES.into_iter().any(|hz| (length as f64 / Rate::hz(hz).period() as f64 - 1.0).abs() < RATE_TOLERANCE)
+}
