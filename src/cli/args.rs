@@ -147,9 +147,9 @@ pub struct ReplayArgs {
     /// Keep reading as the file grows; for a folder, follow its newest CSV file
     #[arg(long, conflicts_with_all = ["from", "until"])]
     pub follow: bool,
-    /// How fast to play
-    #[arg(long, default_value = "1", value_name = "FACTOR", value_parser = speed)]
-    pub speed: f64,
+    /// Play from the start at this speed, instead of opening paused on the longest frame
+    #[arg(long, value_name = "FACTOR", value_parser = speed)]
+    pub speed: Option<f64>,
     /// The most redraws a second
     #[arg(long, default_value = "60", value_name = "RATE")]
     pub fps: Rate,
@@ -157,6 +157,9 @@ pub struct ReplayArgs {
     pub screen: ScreenOptions,
     #[command(flatten)]
     pub input: TraceArgs,
+    /// A second trace, to show under the first on the same scale
+    #[arg(value_name = "OTHER")]
+    pub other: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

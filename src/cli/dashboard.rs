@@ -16,7 +16,7 @@ use super::{
     output, summary,
 };
 use crate::{
-    dashboard::{Dashboard, Glyphs, Load, Playback, Theme},
+    dashboard::{Dashboard, Glyphs, Load, Opening, Playback, Theme},
     lanes::Overrides,
     live::{self, Ending, Outcome},
     trace::{MAX_LANES, Setup},
@@ -48,8 +48,14 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
         (args.input.load()?.0, None)
     };
     require_terminal()?;
-    let playback = Playback::new(trace, overrides, args.speed, is_followed);
+    let mut playback = Playback::new(trace, overrides, args.speed.unwrap_or(1.0), is_followed);
+    if let Some(other) = &args.other {
+        ensure!(other != "-", "only the first trace can be standard input; swap the two");
+        playback.compare_with(super::input::load(other, &args.input.lanes, &args.input.file)?.0);
+    }
     let mut dashboard = Dashboard::replay(playback, args.fps, theme(&args.screen));
+    let plays = is_followed || args.speed.is_some();
+    dashboard.open_timeline(if plays { Opening::Playing } else { Opening::PausedOnLongestFrame });
     let outcome =
         live::run(&mut dashboard, live::Options { follower, ..options(&args.screen) }).context(NO_TERMINAL)?;
     // Ctrl-C has a second to exit in, and this summary analyses the whole trace.

@@ -8,6 +8,7 @@ use super::{
         Direction::{self, Less, More},
         KeyGroup, bind, neighbouring_rate, next_in_cycle,
     },
+    profile::Recent,
     simulation::Simulation,
 };
 use crate::{
@@ -54,7 +55,6 @@ pub struct Load {
     pub jitter: Nanos,
 }
 
-#[derive(Debug)]
 pub struct Live {
     pub fps: Rate,
     pub load: Load,
@@ -63,15 +63,18 @@ pub struct Live {
     events: Vec<Event>,
     /// The length of the recording under way.
     pub recorded: Option<Nanos>,
+    /// What the timeline shows.
+    pub recent: Recent,
 }
 
 impl Live {
     pub fn new(fps: Rate, load: Load) -> Self {
-        Self { fps, load, is_paused: false, events: Vec::new(), recorded: None }
+        Self { fps, load, is_paused: false, events: Vec::new(), recorded: None, recent: Recent::new() }
     }
 
     /// Makes a frame of `dt`, and returns its number and its row for a trace.
     pub fn advance(&mut self, simulation: &mut Simulation, dt: Nanos) -> (u64, Row) {
+        self.recent.push(dt, simulation);
         let frame = simulation.advance(dt);
         self.recorded = self.recorded.map(|time| time + dt);
         let ticks = simulation.lanes[0].latest_frame().map_or(0, |frame| frame.ticks);

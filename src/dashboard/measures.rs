@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
+    profile::Profile,
     simulation::{Lane, Simulation},
     view::{View, Window},
 };
@@ -33,12 +34,29 @@ pub struct Scope {
     reset_at: Nanos,
     /// While nothing moves, each step or seek must show at once.
     paused_at: Option<u64>,
+    /// A replay's selection, once the figures for it are counted.
+    counted: Option<Option<(usize, usize)>>,
 }
 
 impl Scope {
-    pub fn new(simulation: &Simulation, view: View, coverage: Coverage, is_paused: bool) -> Self {
+    pub fn new(
+        simulation: &Simulation,
+        whole: Option<&Profile>,
+        view: View,
+        coverage: Coverage,
+        is_paused: bool,
+    ) -> Self {
+        let whole = whole.filter(|profile| profile.figures().is_some());
+        let counted = whole.map(|profile| profile.selection().map(|frames| (frames.start, frames.end)));
         let reset_at = simulation.lanes[0].baseline.wall;
-        Self { view, coverage, run: simulation.runs, reset_at, paused_at: is_paused.then_some(simulation.frames) }
+        Self {
+            view,
+            coverage,
+            run: simulation.runs,
+            reset_at,
+            paused_at: is_paused.then_some(simulation.frames),
+            counted,
+        }
     }
 }
 
@@ -65,7 +83,15 @@ pub struct Measures {
 }
 
 impl Measures {
-    pub fn refresh(&mut self, simulation: &Simulation, scope: Scope, output: OutputBasis, now: Nanos) {
+    /// In a replay, the figures of the whole run come from its profile.
+    pub fn refresh(
+        &mut self,
+        simulation: &Simulation,
+        whole: Option<&Profile>,
+        scope: Scope,
+        output: OutputBasis,
+        now: Nanos,
+    ) {
         if self.scope == Some(scope) && now - self.taken_at < PERIOD {
             return;
         }
@@ -76,7 +102,11 @@ impl Measures {
             Coverage::FocusedLane => (&simulation.lanes[focus..=focus], 0),
             Coverage::AllLanes => (&simulation.lanes[..], focus),
         };
-        let windowed: Vec<_> = covered.iter().map(|lane| windowed(lane, window, simulation.clock)).collect();
+        let figures = |(row, lane)| match whole.filter(|_| window == Window::WholeRun) {
+            Some(profile) => counted(profile, row),
+            None => windowed(lane, window, simulation.clock),
+        };
+        let windowed: Vec<_> = (focus - focused..).zip(covered).map(figures).collect();
         let lanes = || covered.iter().zip(&windowed);
 
         self.tally.clone_from(&windowed[focused].0);
@@ -89,6 +119,12 @@ impl Measures {
             self.summaries.extend(summaries);
         }
     }
+}
+
+/// Empty until the background has counted them.
+fn counted(profile: &Profile, row: usize) -> (Cow<'_, Tally>, Totals) {
+    let figures = profile.figures().and_then(|figures| figures.get(row));
+    figures.map_or_else(Default::default, |figures| (Cow::Borrowed(&figures.tally), figures.totals))
 }
 
 fn windowed(lane: &Lane, window: Window, clock: Nanos) -> (Cow<'_, Tally>, Totals) {

@@ -13,6 +13,7 @@ mod model;
 mod painter;
 mod panels;
 mod popups;
+mod profile;
 mod replay;
 mod scenarios;
 mod screens;
@@ -23,7 +24,7 @@ mod text_field;
 mod theme;
 mod view;
 
-pub use app::Dashboard;
+pub use app::{Dashboard, Opening};
 pub use command::{Command, Connection, Limit};
 pub use live::Load;
 pub use painter::Painter;

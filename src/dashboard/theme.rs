@@ -54,7 +54,7 @@ const ASCII_BORDER: border::Set = border::Set {
 };
 
 impl Theme {
-    fn colour(self, (rich, basic): (u8, u8), without: Style) -> Style {
+    pub fn colour(self, (rich, basic): (u8, u8), without: Style) -> Style {
         let index = if self.glyphs == Glyphs::Braille { rich } else { basic };
         if self.has_colour { Style::new().fg(Color::Indexed(index)) } else { without }
     }

@@ -4,6 +4,7 @@
 //! trace holds the game's own ticks. Otherwise a policy runs it: `simulated` on the source's frames or, where tick
 //! cost is measured, as a `forecast` with frames of its own.
 
+mod checkpoints;
 mod cursor;
 mod follower;
 mod forecast;
@@ -11,17 +12,20 @@ mod frame;
 mod game;
 pub mod motion;
 mod observed;
+mod overview;
 mod pauses;
 mod plan;
 mod run;
 mod simulated;
 mod subject;
 
+pub use checkpoints::{Checkpoints, Stride, frames_before};
 pub use cursor::Cursor;
 pub use follower::Follower;
 pub use forecast::tick_cost;
 pub use frame::{LaneFrame, Totals};
 pub use game::{Drawing, GameLoop, Pacing, Stepping, Workload};
+pub use overview::{BLOCK, Digest, LongestFrames};
 pub use pauses::Pauses;
 pub use plan::{LaneSpec, Overrides, Plan, Segment};
 pub use run::Run;

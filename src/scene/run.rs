@@ -78,6 +78,11 @@ impl Made {
     fn chunks(&self) -> MutexGuard<'_, Vec<Chunk>> {
         self.chunks.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// Waits until there are this many chunks.
+    fn at_least(&self, count: usize) -> MutexGuard<'_, Vec<Chunk>> {
+        self.has_grown.wait_while(self.chunks(), |chunks| chunks.len() < count).unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// A handle on a run. The thread ends with the last handle.
@@ -102,13 +107,20 @@ impl SharedRun {
         self.kind == kind && self.step_seconds.to_bits() == step_seconds.to_bits()
     }
 
-    /// Asks for the run to go as far as a tick, and returns the share of the way that it has come.
-    pub fn prepare(&self, tick: u64) -> f64 {
-        let (made, needed) = (self.made.chunks().len(), chunk_of(tick) + 1);
-        if made < needed + CHUNKS_AHEAD / 2 {
+    /// Asks for the run to go as far as a tick.
+    pub fn prepare(&self, tick: u64) {
+        let needed = chunk_of(tick) + 1;
+        if self.made.chunks().len() < needed + CHUNKS_AHEAD / 2 {
             self.requests.send(needed + CHUNKS_AHEAD).ok();
         }
-        made.min(needed) as f64 / needed as f64
+    }
+
+    /// Waits for one chunk at most on the way to a tick. Returns about how many ticks are left: 0 once it is there.
+    pub fn work_toward(&self, tick: u64) -> u64 {
+        self.prepare(tick);
+        let needed = chunk_of(tick) + 1;
+        let next = needed.min(self.made.chunks().len() + 1);
+        needed.saturating_sub(self.made.at_least(next).len()) as u64 * CHUNK
     }
 
     /// The state after a number of ticks. It waits if the run has yet to get there.
@@ -119,8 +131,7 @@ impl SharedRun {
         }
         self.prepare(ticks);
         let index = chunk_of(ticks);
-        let chunks = self.made.has_grown.wait_while(self.made.chunks(), |chunks| chunks.len() <= index);
-        let chunk = &chunks.unwrap_or_else(PoisonError::into_inner)[index];
+        let chunk = &self.made.at_least(index + 1)[index];
         let (before, earlier) = chunk.pose_and_mark(ticks - 1);
         let (current, Mark { bounces, escapes, impact, .. }) = chunk.pose_and_mark(ticks);
         // A box that has escaped starts again, and must not be drawn on its way back.

@@ -1,7 +1,7 @@
 //! Who gets a key: a pop-up, then the screen, then the source of the frames, then the lanes and the dashboard itself.
 
 use termina::event::{
-    KeyCode::{self, Char},
+    KeyCode::{self, Char, Enter},
     MouseEvent,
 };
 
@@ -30,6 +30,7 @@ enum Action {
     Pause,
     Step,
     Compare,
+    Timeline,
     EditPolicy,
     AddLane,
     Scenario(usize),
@@ -44,6 +45,7 @@ static KEYS: KeyGroup<Action> = KeyGroup { title: "everywhere", bindings: &[
     bind("?", "this help", &[(Char('?'), Action::Help)]).hint("help", 1),
     bind("space", "pause", &[(Char(' '), Action::Pause)]).hint("pause", 2),
     bind(".", "one frame forward", &[(Char('.'), Action::Step)]),
+    bind("enter", "the timeline", &[(Enter, Action::Timeline)]).hint("timeline", 4),
     bind("c", "compare policies", &[(Char('c'), Action::Compare)]).hint("compare", 5),
     bind("p", "type the lane's policy", &[(Char('p'), Action::EditPolicy)]).hint("policy", 8),
     bind("a", "add a lane", &[(Char('a'), Action::AddLane)]).hint_with_several_lanes("add", 10),
@@ -80,6 +82,8 @@ impl Dashboard {
     pub fn press_control(&mut self, letter: char) {
         if let Some(Popup::Policy(field)) = &mut self.popup {
             field.press_control(letter);
+        } else if let Some(field) = self.screen.text_field() {
+            field.press_control(letter);
         }
     }
 
@@ -87,6 +91,8 @@ impl Dashboard {
     pub fn paste(&mut self, text: &str) {
         if let Some(Popup::Policy(field)) = &mut self.popup {
             text.trim().chars().for_each(|letter| _ = field.press(Char(letter)));
+        } else if let Some(field) = self.screen.text_field() {
+            text.trim().chars().for_each(|letter| field.press(Char(letter)));
         }
     }
 
@@ -97,8 +103,7 @@ impl Dashboard {
 
     pub fn point(&mut self, mouse: MouseEvent) {
         if self.wants_mouse() {
-            let switch = self.screen.point(mouse, &mut self.model);
-            self.switch(switch);
+            self.screen.point(mouse, &mut self.model);
         }
     }
 
@@ -122,8 +127,8 @@ impl Dashboard {
                 self.screen.show_added_lane(&mut self.model);
             }
             Reply::Chosen(Choice::Finding(finding)) => {
-                if let Some((replay, simulation)) = self.model.replay_mut() {
-                    let notice = replay.jump_to_finding(simulation, &finding);
+                if let Some((replay, _)) = self.model.replay_mut() {
+                    let notice = replay.jump_to_finding(&finding);
                     self.model.notify(notice);
                 }
             }
@@ -132,11 +137,14 @@ impl Dashboard {
     }
 
     fn press_outside_screen(&mut self, key: KeyCode) -> Option<Command> {
-        let focus = self.model.focus();
         let model = &mut self.model;
         match (&mut model.source, live::KEYS.action(key), replay::KEYS.action(key)) {
             (Source::Live(live), Some(action), _) => return live.act(action, &mut model.simulation),
-            (Source::Replay(replay), _, Some(action)) => replay.act(action, &mut model.simulation, focus),
+            (Source::Replay(replay), _, Some(action)) => {
+                if let Some(notice) = replay.act(action) {
+                    model.notify(notice);
+                }
+            }
             (_, Some(_), _) => model.notify("that key is for a live run; a replay's frames stay as they were recorded"),
             (_, _, Some(_)) => model.notify("that key is for a replay; r records a trace to replay"),
             (_, None, None) if key == Char(REPLAY_KEY) => return self.last_recording.clone().map(Command::Replay),
@@ -156,9 +164,10 @@ impl Dashboard {
             Action::Pause => model.set_paused(!model.is_paused()),
             Action::Step => {
                 model.set_paused(true);
-                let Some((replay, simulation)) = model.replay_mut() else { return Some(Command::Step) };
-                replay.step(simulation, More);
+                let Some((replay, _)) = model.replay_mut() else { return Some(Command::Step) };
+                replay.step(More);
             }
+            Action::Timeline => self.switch(Some(Switch::Timeline)),
             Action::Compare => {
                 model.add_companions();
                 self.switch(Some(Switch::Compare));
@@ -186,11 +195,5 @@ impl Dashboard {
 
     fn open_policy_field(&mut self, destination: Destination) {
         self.popup = Some(Popup::Policy(PolicyField::new(destination, &self.model.focused().subject.policy)));
-    }
-
-    fn switch(&mut self, switch: Option<Switch>) {
-        if let Some(switch) = switch {
-            self.screen.switch(switch, &mut self.model);
-        }
     }
 }

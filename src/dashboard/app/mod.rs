@@ -14,7 +14,7 @@ use super::{
     panels::hints,
     popups::{FindingList, Popup},
     replay::{News, Playback, Replay},
-    screens::{SMALLEST, Screen},
+    screens::{SMALLEST, Screen, Switch},
     simulation::Simulation,
     theme::Theme,
 };
@@ -24,9 +24,18 @@ use crate::{
     trace::{Setup, Trace, format::Row},
 };
 
+/// Where a replay's timeline opens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    PausedOnLongestFrame,
+    Playing,
+}
+
 pub struct Dashboard {
     pub(super) model: Model,
     pub(super) screen: Screen,
+    /// The timeline while another screen shows, so that it comes back as it was left.
+    timeline: Option<Screen>,
     popup: Option<Popup>,
     theme: Theme,
     last_recording: Option<PathBuf>,
@@ -36,7 +45,7 @@ impl Dashboard {
     pub fn live(setup: &Setup, tick_cost: Nanos, load: Load, fps: Rate, theme: Theme) -> Self {
         let mut simulation = Simulation::new(setup);
         simulation.set_tick_cost(tick_cost);
-        Self::new(Model::new(Source::Live(Live::new(fps, load)), simulation), theme)
+        Self::new(Model::new(Source::Live(Box::new(Live::new(fps, load))), simulation), theme)
     }
 
     pub fn replay(playback: Playback, fps: Rate, theme: Theme) -> Self {
@@ -51,7 +60,29 @@ impl Dashboard {
     }
 
     fn new(mut model: Model, theme: Theme) -> Self {
-        Self { screen: Screen::opening(&mut model), model, popup: None, theme, last_recording: None }
+        Self { screen: Screen::opening(&mut model), model, timeline: None, popup: None, theme, last_recording: None }
+    }
+
+    pub fn open_timeline(&mut self, opening: Opening) {
+        self.switch(Some(Switch::Timeline));
+        if let Some((replay, _)) = self.model.replay_mut()
+            && let Some(longest) = replay.longest_frame().filter(|_| opening == Opening::PausedOnLongestFrame)
+        {
+            replay.pause_on(longest);
+        }
+    }
+
+    fn switch(&mut self, switch: Option<Switch>) {
+        let Some(kind) = switch else { return };
+        let kept = self.timeline.take_if(|_| kind == Switch::Timeline);
+        let next = kept.unwrap_or_else(|| Screen::new(kind, &mut self.model));
+        let left = std::mem::replace(&mut self.screen, next);
+        if left.kind() == Switch::Timeline {
+            self.timeline = Some(left);
+        }
+        if let Some((replay, _)) = self.model.replay_mut() {
+            replay.shows_lanes = kind != Switch::Timeline;
+        }
     }
 
     /// Lets `dt` pass. A live run makes a frame of it, and returns its number and its row for a trace.
@@ -59,7 +90,7 @@ impl Dashboard {
         match &mut self.model.source {
             Source::Live(live) => Some(live.advance(&mut self.model.simulation, dt)),
             Source::Replay(replay) => {
-                replay.advance(&mut self.model.simulation, dt);
+                replay.advance(dt);
                 None
             }
         }
@@ -68,16 +99,17 @@ impl Dashboard {
     /// Gives a live frame its output delay, or none if its reply was lost.
     pub fn settle(&mut self, frame: u64, output: Option<Nanos>) {
         self.model.simulation.settle(frame, output);
+        let basis = self.model.output_basis();
+        if let (Source::Live(live), Some(output)) = (&mut self.model.source, output) {
+            live.recent.settle(frame, output, basis);
+        }
     }
 
     /// Does a millisecond or so of a seek or of a backlog of ticks. Returns whether there may be more.
     pub fn work(&mut self) -> bool {
         match self.model.replay_mut() {
-            Some((replay, simulation)) if replay.is_seeking() => {
-                replay.work(simulation);
-                true
-            }
-            _ => self.model.simulation.catch_up(),
+            Some((replay, simulation)) => replay.work(simulation),
+            None => self.model.simulation.catch_up(),
         }
     }
 
@@ -89,7 +121,14 @@ impl Dashboard {
     }
 
     fn take_news(&mut self) {
-        match self.model.replay_mut().and_then(|(replay, simulation)| replay.poll(simulation)) {
+        let focus = self.model.focus();
+        let Some((replay, simulation)) = self.model.replay_mut() else { return };
+        replay.refresh(simulation);
+        let news = replay.take_news(focus);
+        if news.is_some() {
+            replay.refresh(simulation);
+        }
+        match news {
             Some(News::Notice(text)) => self.model.notify(text),
             // What the user is typing stays.
             Some(News::Findings(findings)) if !matches!(self.popup, Some(Popup::Policy(_))) => {
@@ -178,14 +217,14 @@ impl Dashboard {
     }
 
     pub fn extend_replay(&mut self, piece: Trace) {
-        if let Some((replay, simulation)) = self.model.replay_mut() {
-            replay.extend(simulation, piece);
+        if let Some((replay, _)) = self.model.replay_mut() {
+            replay.extend(piece);
         }
     }
 
     pub fn end_feed(&mut self) {
-        if let Some((replay, _)) = self.model.replay_mut() {
-            replay.playback.is_growing = false;
+        if let Some((replay, simulation)) = self.model.replay_mut() {
+            replay.end_feed(simulation);
         }
     }
 }

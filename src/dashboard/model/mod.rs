@@ -1,5 +1,6 @@
 //! All that the screens share: the source of the frames, the lanes, and their figures.
 
+mod cursor;
 pub mod lanes;
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
     replay::Replay,
     scenarios::Scenario,
     simulation::{Lane, Simulation},
-    view::View,
+    view::{View, Window},
 };
 use crate::{
     timestep::{Nanos, Rate, SECOND},
@@ -19,7 +20,7 @@ use crate::{
 const NOTICE_TIME: Nanos = 4 * SECOND;
 
 pub enum Source {
-    Live(Live),
+    Live(Box<Live>),
     Replay(Box<Replay>),
 }
 
@@ -112,12 +113,12 @@ impl Model {
 
     /// Whether the lanes stand still: paused, or at the end of a trace.
     pub fn is_still(&self) -> bool {
-        let has_ended = |replay: &Replay| replay.playback.is_at_end() && !replay.playback.is_growing;
+        let has_ended = |replay: &Replay| replay.playback.is_at_end() && !replay.playback.is_growing();
         self.is_paused() || self.replay().is_some_and(has_ended)
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.replay().is_some_and(Replay::is_seeking)
+        self.replay().is_some_and(|replay| replay.is_seeking(&self.simulation))
     }
 
     pub fn output_basis(&self) -> OutputBasis {
@@ -143,8 +144,24 @@ impl Model {
             notice.kind == NoticeKind::Passing && now - *notice.shown_at.get_or_insert(now) > NOTICE_TIME
         });
         if !self.is_seeking() {
-            let scope = Scope::new(&self.simulation, self.view, coverage, self.is_still());
-            self.measures.refresh(&self.simulation, scope, self.output_basis(), now);
+            // A replay's lanes start near the place, so their own tallies lack the rest of the trace.
+            let whole = match &self.source {
+                Source::Replay(replay) if !self.simulation.was_reset => Some(replay.profile()),
+                _ => None,
+            };
+            let scope = Scope::new(&self.simulation, whole, self.view, coverage, self.is_still());
+            let output = self.output_basis();
+            self.measures.refresh(&self.simulation, whole, scope, output, now);
+        }
+    }
+
+    /// Which frames the figures cover, in a word or two.
+    pub fn window_name(&self) -> &'static str {
+        match self.replay().map(Replay::profile) {
+            _ if self.view.window == Window::Recent => self.view.window.name(),
+            _ if self.simulation.was_reset => "since reset",
+            Some(profile) => profile.range_name(self.cursor()),
+            None => self.view.window.name(),
         }
     }
 }

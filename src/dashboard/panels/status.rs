@@ -41,7 +41,7 @@ fn line(surface: &mut Surface, row: u16, mut items: Vec<Item>) {
 fn status(surface: &mut Surface, model: &Model, coverage: Coverage) {
     let alert = surface.theme.alert();
     let mode = match model.replay() {
-        Some(replay) if replay.playback.is_growing => "following",
+        Some(replay) if replay.playback.is_growing() => "following",
         Some(_) => "replay",
         None if model.connection.as_ref().is_some_and(|connection| connection.is_ssh) => "live, ssh",
         None => "live",
@@ -117,10 +117,9 @@ fn place(replay: &Replay) -> Vec<Item> {
     const BAR: usize = 12;
     let playback = &replay.playback;
     let (trace, (time, duration)) = (playback.trace(), playback.times());
-    let state = match playback.seek_progress() {
-        Some(progress) => Span::styled(format!(" seeking {:.0}% ", 100.0 * progress), Style::new().reversed()),
-        None if replay.is_searching() => Span::styled(" searching ", Style::new().reversed()),
-        None if playback.is_at_end() && !playback.is_growing => Span::styled("end", STRONG),
+    let state = match replay.activity() {
+        Some(activity) => Span::styled(format!(" {activity} "), Style::new().reversed()),
+        None if playback.is_at_end() && !playback.is_growing() => Span::styled("end", STRONG),
         None => format!("{}x", playback.speed).into(),
     };
     let filled = ((time as f64 / duration.max(1) as f64 * BAR as f64) as usize).min(BAR);
@@ -132,7 +131,7 @@ fn place(replay: &Replay) -> Vec<Item> {
         (9, format!("{} / {}", words::clock(time.min(duration)), words::clock(duration)).into()),
         (5, Span::styled(format!("[{:BAR$}]", "=".repeat(filled)), FAINT)),
         (9, state),
-        (6, format!("frame {}", (trace.first_frame + playback.destination()).saturating_sub(1)).into()),
+        (6, format!("frame {}", (trace.first_frame + playback.position()).saturating_sub(1)).into()),
     ];
     items.extend(about.zip([4, 3, 3, 2]).map(|(text, rank)| (rank, Span::styled(words::printable(&text), FAINT))));
     items.push((1, Span::styled(format!("display time: {}", trace.basis.display.describe()), FAINT)));

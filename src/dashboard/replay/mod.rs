@@ -1,23 +1,19 @@
 //! A replay or a followed game, and the keys that move through it.
 
+mod physics;
 mod playback;
-mod refit;
-mod search;
-mod task;
+mod seeker;
 
 pub use playback::Playback;
 use termina::event::KeyCode::{Char, Down, End, Home, Left, PageDown, PageUp, Right, Up};
 
-use self::{
-    refit::Refit,
-    search::{Answer, Question},
-    task::Task,
-};
+use self::seeker::Seeker;
 use super::{
     keys::{
         Direction::{self, Less, More},
         KeyGroup, bind, neighbour,
     },
+    profile::Profile,
     simulation::Simulation,
 };
 use crate::{
@@ -30,6 +26,8 @@ use crate::{
     trace::Trace,
 };
 
+/// Slices of the lanes' work that may run ahead of a paint: enough for ordinary play, and a few milliseconds at most.
+const SLICES_BEFORE_PAINT: usize = 12;
 const SEEK_STEP: Nanos = 5 * SECOND;
 const SPEEDS: [f64; 11] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 
@@ -40,8 +38,14 @@ pub enum Action {
     SeekFar(Direction),
     SeekToEnd(Direction),
     Speed(Direction),
-    NextTrigger,
     LongestFrame,
+    Search(Search),
+}
+
+/// A question whose answer may have to wait for work in the background.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    NextTrigger,
     Findings,
 }
 
@@ -53,8 +57,8 @@ pub static KEYS: KeyGroup<Action> = KeyGroup { title: "replay", bindings: &[
     bind("pg keys", "seek a tenth", &[(PageUp, Action::SeekFar(Less)), (PageDown, Action::SeekFar(More))]),
     bind("home end", "seek to the start, the end", &[(Home, Action::SeekToEnd(Less)), (End, Action::SeekToEnd(More))]),
     bind(",", "one frame back", &[(Char(','), Action::StepBack)]),
-    bind("i", "findings", &[(Char('i'), Action::Findings)]).hint("findings", 3),
-    bind("n", "jump to the next trigger", &[(Char('n'), Action::NextTrigger)]).hint("trigger", 13),
+    bind("i", "findings", &[(Char('i'), Action::Search(Search::Findings))]).hint("findings", 3),
+    bind("n", "jump to the next trigger", &[(Char('n'), Action::Search(Search::NextTrigger))]).hint("trigger", 13),
     bind("m", "jump to the longest frame", &[(Char('m'), Action::LongestFrame)]).hint("longest", 14),
 ]};
 
@@ -70,94 +74,164 @@ pub struct Replay {
     /// How often the screen is drawn.
     pub fps: Rate,
     pub is_paused: bool,
-    search: Option<Task<Answer>>,
-    refit: Refit,
+    /// Whether the screen shows the simulation's lanes. The timeline does not, and so never waits for them.
+    pub shows_lanes: bool,
+    seeker: Seeker,
+    search: Option<Search>,
 }
 
 impl Replay {
-    pub fn new(mut playback: Playback, fps: Rate, simulation: &mut Simulation) -> Self {
-        playback.rewind(simulation, 0);
-        Self { refit: Refit::new(&playback), playback, fps, is_paused: false, search: None }
+    pub fn new(playback: Playback, fps: Rate, simulation: &mut Simulation) -> Self {
+        let mut replay =
+            Self { playback, fps, is_paused: false, shows_lanes: true, seeker: Seeker::default(), search: None };
+        replay.refresh(simulation);
+        replay
     }
 
-    pub fn advance(&mut self, simulation: &mut Simulation, dt: Nanos) {
-        self.playback.play(simulation, dt);
+    pub fn profile(&self) -> &Profile {
+        self.playback.profile()
     }
 
-    pub fn is_seeking(&self) -> bool {
-        self.playback.seek_progress().is_some()
+    /// The whole trace's, once they are known.
+    pub fn findings(&self) -> Option<&[Finding]> {
+        self.profile().findings()
+    }
+
+    pub fn advance(&mut self, dt: Nanos) {
+        if !self.shows_lanes && self.playback.is_following() {
+            // With no motion to keep smooth, nothing is gained by staying behind the game.
+            self.playback.seek_to(usize::MAX);
+        }
+        self.playback.play(dt);
+    }
+
+    pub fn is_seeking(&self, simulation: &Simulation) -> bool {
+        self.shows_lanes && !self.seeker.has_arrived(self.playback.position(), simulation)
     }
 
     pub fn is_searching(&self) -> bool {
         self.search.is_some()
     }
 
-    /// Does a slice of a seek.
-    pub fn work(&mut self, simulation: &mut Simulation) {
-        self.playback.work(simulation);
+    /// What the user is waiting for, if anything.
+    pub fn activity(&self) -> Option<String> {
+        match self.seeker.physics_progress().filter(|_| self.shows_lanes) {
+            _ if self.is_searching() => Some("searching".into()),
+            Some(progress) => Some(format!("physics {:.0}%", 100.0 * progress)),
+            None if self.shows_lanes && !self.seeker.is_at(self.playback.position()) => Some("seeking".into()),
+            None => None,
+        }
     }
 
-    pub fn act(&mut self, action: Action, simulation: &mut Simulation, focus: usize) {
+    /// Does a slice of bringing the lanes to the place. Returns whether there is more.
+    pub fn work(&mut self, simulation: &mut Simulation) -> bool {
+        let (profile, position) = (self.playback.profile(), self.playback.position());
+        self.seeker.open(profile, position, simulation);
+        self.shows_lanes && self.seeker.work(profile, position, simulation)
+    }
+
+    /// Takes in new frames and finished work, ahead of a paint.
+    pub fn refresh(&mut self, simulation: &mut Simulation) {
+        self.playback.refresh();
+        for _ in 0..SLICES_BEFORE_PAINT {
+            if !self.work(simulation) {
+                break;
+            }
+        }
+        if !self.shows_lanes && !self.profile().is_working() {
+            self.seeker.look_ahead(self.playback.profile(), self.playback.position());
+        }
+    }
+
+    /// Returns a notice, if there is something to say.
+    pub fn act(&mut self, action: Action) -> Option<String> {
         let playback = &mut self.playback;
         let signed = |time: Nanos, direction| if direction == More { time } else { -time };
         match action {
-            Action::Seek(direction) => playback.seek_by(simulation, signed(SEEK_STEP, direction)),
-            Action::SeekFar(direction) => playback.seek_by(simulation, signed(playback.times().1 / 10, direction)),
-            Action::SeekToEnd(Less) => playback.seek_to(simulation, 0),
-            Action::SeekToEnd(More) => playback.seek_to(simulation, usize::MAX),
+            Action::Seek(direction) => playback.seek_by(signed(SEEK_STEP, direction)),
+            Action::SeekFar(direction) => playback.seek_by(signed(playback.times().1 / 10, direction)),
+            Action::SeekToEnd(Less) => playback.seek_to(0),
+            Action::SeekToEnd(More) => self.seek_to_end(),
             Action::Speed(direction) => {
                 playback.speed = neighbour(&SPEEDS, playback.speed, direction);
                 playback.is_pinned &= playback.speed >= 1.0;
             }
-            Action::StepBack => self.step(simulation, Less),
-            Action::NextTrigger => self.ask(Question::NextTrigger { from: self.playback.destination(), lane: focus }),
-            Action::LongestFrame => self.ask(Question::LongestFrame),
-            Action::Findings => self.ask(Question::Findings),
+            Action::StepBack => self.step(Less),
+            Action::LongestFrame => return self.longest_frame().map(|index| self.jump_to(index, "the longest frame")),
+            Action::Search(search) => self.search(search),
         }
+        None
     }
 
-    pub fn step(&mut self, simulation: &mut Simulation, direction: Direction) {
+    pub fn longest_frame(&self) -> Option<usize> {
+        self.profile().longest_within(0..self.playback.trace().frames.len())
+    }
+
+    /// At the end of a followed game is the game itself, which goes on.
+    pub fn seek_to_end(&mut self) {
+        self.playback.seek_to(usize::MAX);
+        self.is_paused &= !self.playback.is_growing();
+    }
+
+    pub fn step(&mut self, direction: Direction) {
         let places = if direction == More { 1 } else { -1 };
-        self.playback.seek_to(simulation, self.playback.destination().saturating_add_signed(places));
+        self.playback.seek_to(self.playback.position().saturating_add_signed(places));
         self.is_paused = true;
-    }
-
-    /// One question at a time: a held key would otherwise start a thread for each repeat.
-    fn ask(&mut self, question: Question) {
-        self.search.get_or_insert_with(|| search::ask(question, self.playback.trace(), self.playback.plan()));
-    }
-
-    /// Acts on the work that has ended since the last call.
-    pub fn poll(&mut self, simulation: &mut Simulation) -> Option<News> {
-        self.refit.poll(&mut self.playback, simulation);
-        Some(match Task::take_result(&mut self.search)? {
-            Answer::NextTrigger(Some(index)) => News::Notice(self.jump_to(simulation, index, "trigger")),
-            Answer::NextTrigger(None) => News::Notice("no trigger from here on".into()),
-            Answer::LongestFrame(index) => News::Notice(self.jump_to(simulation, index, "the longest frame")),
-            Answer::Findings(findings) if findings.is_empty() => News::Notice(findings::NONE.into()),
-            Answer::Findings(findings) => News::Findings(findings),
-        })
-    }
-
-    /// Returns a notice that says where it went.
-    pub fn jump_to_finding(&mut self, simulation: &mut Simulation, finding: &Finding) -> String {
-        let index = finding.worst_frame - self.playback.trace().first_frame;
-        self.jump_to(simulation, index, finding.cause.name())
     }
 
     /// Pauses just after a frame.
-    fn jump_to(&mut self, simulation: &mut Simulation, index: usize, what: &str) -> String {
-        self.playback.seek_to(simulation, index + 1);
+    pub fn pause_on(&mut self, index: usize) {
+        self.playback.seek_to(index + 1);
         self.is_paused = true;
+    }
+
+    pub fn search(&mut self, search: Search) {
+        self.search = Some(search);
+    }
+
+    /// The answer to the search, once it has one.
+    pub fn take_news(&mut self, focus: usize) -> Option<News> {
+        let (profile, cursor) = (self.playback.profile(), self.playback.cursor());
+        let news = match self.search? {
+            Search::NextTrigger if profile.lanes().is_walking() => return None,
+            Search::NextTrigger => match profile.lanes().trigger_after(profile.trace(), focus, cursor) {
+                Some(index) => News::Notice(self.jump_to(index, "trigger")),
+                None => News::Notice("this lane never hits a limit".into()),
+            },
+            Search::Findings => match profile.findings()? {
+                [] => News::Notice(findings::NONE.into()),
+                findings => News::Findings(findings.to_vec()),
+            },
+        };
+        self.search = None;
+        Some(news)
+    }
+
+    /// Returns a notice that says where it went.
+    pub fn jump_to_finding(&mut self, finding: &Finding) -> String {
+        self.jump_to(finding.worst_frame - self.playback.trace().first_frame, finding.cause.name())
+    }
+
+    fn jump_to(&mut self, index: usize, what: &str) -> String {
+        self.pause_on(index);
         let trace = self.playback.trace();
         let length = words::duration(trace.frames.dt(index));
         format!("{what}: frame {}, {length}; space plays on", trace.first_frame + index)
     }
 
-    /// Changes the settings. An answer that is on its way was for the old ones.
+    /// Moves to the same time in another of the runs.
+    pub fn switch_to(&mut self, simulation: &mut Simulation, run: usize) {
+        if run != self.playback.active_run() {
+            self.playback.switch_to(run);
+            self.seeker.forget_lanes();
+            self.refresh(simulation);
+        }
+    }
+
+    /// Changes the settings.
     pub fn amend(&mut self, simulation: &mut Simulation, change: impl FnOnce(&mut Overrides)) {
-        self.search = None;
-        self.playback.amend(simulation, change);
+        self.playback.amend(change);
+        self.seeker.open(self.playback.profile(), self.playback.position(), simulation);
     }
 
     /// Runs these over the whole trace, after an observed game if there is one.
@@ -170,14 +244,28 @@ impl Replay {
     }
 
     /// A followed game has written more frames.
-    pub fn extend(&mut self, simulation: &mut Simulation, piece: Trace) {
-        self.playback.extend(simulation, piece);
+    pub fn extend(&mut self, piece: Trace) {
+        self.playback.extend(piece);
     }
 
     /// A followed game has started again.
     pub fn restart(&mut self, simulation: &mut Simulation, trace: Trace) {
-        self.playback.replace(trace, simulation);
+        self.playback.replace(trace);
+        self.seeker.forget_lanes();
         self.search = None;
-        self.refit = Refit::new(&self.playback);
+        self.refresh(simulation);
+    }
+
+    /// The followed file has ended. One that came all at once was not a game, and opens as a file does.
+    pub fn end_feed(&mut self, simulation: &mut Simulation) {
+        let came_at_once = self.playback.is_new() && !self.is_paused;
+        let was_following = self.playback.is_following();
+        self.playback.end_feed();
+        self.refresh(simulation);
+        match self.longest_frame().filter(|_| !self.shows_lanes) {
+            Some(longest) if came_at_once => self.pause_on(longest),
+            Some(_) if was_following && !self.is_paused => self.seek_to_end(),
+            _ => {}
+        }
     }
 }

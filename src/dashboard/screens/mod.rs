@@ -2,12 +2,15 @@
 
 mod compare;
 mod motion;
+mod timeline;
 
 use ratatui::layout::{Rect, Size};
 use termina::event::{KeyCode, MouseEvent};
 
-use self::{compare::Compare, motion::Motion};
-use super::{keys::GroupHelp, measures::Coverage, model::Model, painter::Painting, popups::Term};
+use self::{compare::Compare, motion::Motion, timeline::Timeline};
+use super::{
+    keys::GroupHelp, measures::Coverage, model::Model, painter::Painting, popups::Term, text_field::TextField,
+};
 use crate::timestep::Nanos;
 
 /// Of the terminal. A screen gets all of it but the row of hints.
@@ -16,6 +19,7 @@ pub const SMALLEST: Size = Size::new(64, 20);
 pub enum Screen {
     Motion(Motion),
     Compare(Compare),
+    Timeline(Box<Timeline>),
 }
 
 /// A screen to go to.
@@ -23,6 +27,7 @@ pub enum Screen {
 pub enum Switch {
     Motion,
     Compare,
+    Timeline,
 }
 
 /// Whether a screen took a key.
@@ -36,10 +41,11 @@ impl Screen {
         Self::new(if model.simulation.lanes.len() > 1 { Switch::Compare } else { Switch::Motion }, model)
     }
 
-    fn new(kind: Switch, model: &mut Model) -> Self {
+    pub fn new(kind: Switch, model: &mut Model) -> Self {
         match kind {
             Switch::Motion => Self::Motion(Motion::default()),
             Switch::Compare => Self::Compare(Compare::new(model)),
+            Switch::Timeline => Self::Timeline(Box::new(Timeline::new(model))),
         }
     }
 
@@ -47,17 +53,14 @@ impl Screen {
         match self {
             Self::Motion(_) => Switch::Motion,
             Self::Compare(_) => Switch::Compare,
+            Self::Timeline(_) => Switch::Timeline,
         }
-    }
-
-    pub fn switch(&mut self, kind: Switch, model: &mut Model) {
-        *self = Self::new(kind, model);
     }
 
     /// A screen of one lane gives way to one that shows them all.
     pub fn show_added_lane(&mut self, model: &mut Model) {
         if self.kind() == Switch::Motion {
-            self.switch(Switch::Compare, model);
+            *self = Self::new(Switch::Compare, model);
         }
     }
 
@@ -65,6 +68,7 @@ impl Screen {
         match self {
             Self::Motion(_) => None,
             Self::Compare(_) => Some(compare::KEYS.describe()),
+            Self::Timeline(timeline) => Some(timeline.keys()),
         }
     }
 
@@ -73,19 +77,21 @@ impl Screen {
         match self {
             Self::Motion(_) => motion::TERMS,
             Self::Compare(_) => compare::TERMS,
+            Self::Timeline(_) => timeline::TERMS,
         }
     }
 
     pub fn coverage(&self) -> Coverage {
         match self {
-            Self::Motion(_) => Coverage::FocusedLane,
+            Self::Motion(_) | Self::Timeline(_) => Coverage::FocusedLane,
             Self::Compare(_) => Coverage::AllLanes,
         }
     }
 
-    pub fn press(&mut self, key: KeyCode, _model: &mut Model) -> Handled {
+    pub fn press(&mut self, key: KeyCode, model: &mut Model) -> Handled {
         match self {
             Self::Motion(_) => Handled::No,
+            Self::Timeline(timeline) => timeline.press(key, model),
             Self::Compare(_) => match compare::KEYS.action(key) {
                 Some(compare::Action::Leave) => Handled::Yes(Some(Switch::Motion)),
                 None => Handled::No,
@@ -93,15 +99,18 @@ impl Screen {
         }
     }
 
-    pub fn wants_mouse(&self) -> bool {
-        match self {
-            Self::Motion(_) | Self::Compare(_) => false,
-        }
+    /// The field that the user is typing in, if the screen has one open.
+    pub fn text_field(&mut self) -> Option<&mut TextField> {
+        if let Self::Timeline(timeline) = self { timeline.text_field() } else { None }
     }
 
-    pub fn point(&mut self, _mouse: MouseEvent, _model: &mut Model) -> Option<Switch> {
-        match self {
-            Self::Motion(_) | Self::Compare(_) => None,
+    pub fn wants_mouse(&self) -> bool {
+        self.kind() == Switch::Timeline
+    }
+
+    pub fn point(&mut self, mouse: MouseEvent, model: &mut Model) {
+        if let Self::Timeline(timeline) = self {
+            timeline.point(mouse, model);
         }
     }
 
@@ -110,6 +119,7 @@ impl Screen {
         match self {
             Self::Motion(motion) => motion.refresh(model),
             Self::Compare(compare) => compare.refresh(model),
+            Self::Timeline(timeline) => timeline.refresh(model),
         }
     }
 
@@ -117,6 +127,7 @@ impl Screen {
         match self {
             Self::Motion(motion) => motion.paint(model, area, painting),
             Self::Compare(compare) => compare.paint(model, area, painting),
+            Self::Timeline(timeline) => timeline.paint(model, area, painting),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 pub const KEPT: Nanos = 16 * SECOND;
 /// Enough for every frame that awaits a reply, and for the widest chart at 2,000 fps.
 const LEAST_SAMPLES: usize = 2048;
-const MOST_SAMPLES: usize = 32_768;
+pub const MOST_SAMPLES: usize = 32_768;
 
 /// Where the object is in a frame.
 #[derive(Debug, Clone, Copy)]

@@ -24,6 +24,21 @@ enum Driver {
     Replay(Cursor),
 }
 
+/// Where a replayed lane's object is.
+pub enum Positions {
+    /// In the trace.
+    Recorded,
+    Scene(Scene),
+    /// In a scene that has yet to get this far. The lane runs without positions meanwhile.
+    Awaited,
+}
+
+/// A replayed lane, part of the way through its segment.
+pub struct LaneStart {
+    pub cursor: Cursor,
+    pub positions: Positions,
+}
+
 /// One of the source's frames, as the lanes meet it.
 #[derive(Debug, Clone, Copy)]
 pub struct Turn {
@@ -40,6 +55,7 @@ pub struct Lane {
     driver: Driver,
     /// The built-in scene. None where the trace holds the game's own positions.
     pub scene: Option<Scene>,
+    awaits_scene: bool,
     pub sparks: Sparks,
     pub picture: Picture,
     /// The picture of a frame whose ticks are still running, and when they end.
@@ -67,12 +83,27 @@ impl Lane {
         Self::new(spec.subject.clone(), Driver::Replay(Cursor::new(trace, spec)), scene)
     }
 
+    /// `clock` is the time since the segment began.
+    pub fn resuming(spec: &LaneSpec, kind: SceneKind, start: LaneStart, clock: Nanos) -> Self {
+        let awaits_scene = matches!(start.positions, Positions::Awaited);
+        let scene = match start.positions {
+            Positions::Recorded => None,
+            Positions::Scene(scene) => Some(scene),
+            Positions::Awaited => Some(Scene::new(kind)),
+        };
+        let mut lane = Self { awaits_scene, ..Self::new(spec.subject.clone(), Driver::Replay(start.cursor), scene) };
+        lane.picture = Picture { moment: clock, ..if awaits_scene { Picture::default() } else { lane.picture } };
+        lane.reset_tally();
+        lane
+    }
+
     fn new(subject: Subject, driver: Driver, scene: Option<Scene>) -> Self {
         let start = scene.as_ref().map(Scene::raw);
         Self {
             subject,
             driver,
             scene,
+            awaits_scene: false,
             sparks: Sparks::default(),
             picture: Picture { raw: start, drawn: start, moment: 0 },
             unfinished: None,
@@ -134,6 +165,9 @@ impl Lane {
             Driver::Live(simulated) => (simulated.stepper().tick_seconds(), simulated.stepper().blend()),
             Driver::Replay(cursor) => (cursor.tick_seconds(), cursor.blend()),
         };
+        if self.awaits_scene {
+            return (None, None);
+        }
         if let Some(scene) = &mut self.scene {
             scene.queue_ticks(frame.ticks, tick_seconds);
             scene.run_queued(tick_budget);
@@ -179,6 +213,10 @@ impl Lane {
         if let Driver::Replay(cursor) = &mut self.driver {
             cursor.extend_to(end);
         }
+    }
+
+    pub(super) fn live_state(&self) -> Option<Simulated> {
+        if let Driver::Live(simulated) = &self.driver { Some(simulated.clone()) } else { None }
     }
 
     pub fn latest_frame(&self) -> Option<&LaneFrame> {

@@ -3,12 +3,12 @@
 mod history;
 mod lane;
 
-pub use history::{FrameTime, History, KEPT, Sample, Spot};
-pub use lane::{Lane, has_positions};
+pub use history::{FrameTime, History, KEPT, MOST_SAMPLES, Sample, Spot};
+pub use lane::{Lane, LaneStart, Positions, has_positions};
 
 use self::lane::Turn;
 use crate::{
-    lanes::Segment,
+    lanes::{Segment, Simulated},
     scene::Scene,
     timestep::Nanos,
     trace::{Input, Setup, Trace},
@@ -29,6 +29,8 @@ pub struct Simulation {
     pub frames: u64,
     /// How many times the lanes have started afresh, which tells one run of them from the next.
     pub runs: u64,
+    /// Whether the user has reset the tallies in this run.
+    pub was_reset: bool,
 }
 
 impl Simulation {
@@ -42,6 +44,7 @@ impl Simulation {
             clock: 0,
             frames: 0,
             runs: 0,
+            was_reset: false,
         };
         simulation.restart(setup);
         simulation
@@ -59,12 +62,26 @@ impl Simulation {
         self.start(&segment.setup, lanes.collect());
     }
 
+    /// Starts a replay's lanes before the frame `next` of a segment.
+    pub fn resume(&mut self, trace: &Trace, segment: &Segment, next: usize, starts: impl Iterator<Item = LaneStart>) {
+        let clock = trace.frames.time_of_first(next) - trace.frames.time_of_first(segment.frames.start);
+        let lane = |(spec, start)| Lane::resuming(spec, segment.setup.scene, start, clock);
+        self.start(&segment.setup, segment.lanes.iter().zip(starts).map(lane).collect());
+        self.clock = clock;
+    }
+
+    /// The state of each live lane's policy.
+    pub fn live_states(&self) -> Vec<Simulated> {
+        self.lanes.iter().filter_map(Lane::live_state).collect()
+    }
+
     fn start(&mut self, setup: &Setup, lanes: Vec<Lane>) {
         self.setup = setup.clone();
         self.lanes = lanes;
         self.frame_times = History::new();
         self.clock = 0;
         self.runs += 1;
+        self.was_reset = false;
     }
 
     /// Lets a replay's lanes run on into frames that were added to the trace.
@@ -125,6 +142,7 @@ impl Simulation {
 
     pub fn reset_tallies(&mut self) {
         self.lanes.iter_mut().for_each(Lane::reset_tally);
+        self.was_reset = true;
     }
 
     fn scenes(&mut self) -> impl Iterator<Item = &mut Scene> {

@@ -1,0 +1,67 @@
+//! The figures and the stutters of a whole trace, which no policy changes.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{
+    is_due_again,
+    job::{Job, take_result},
+};
+use crate::{
+    analysis::{FrameStats, findings::slow_frames},
+    trace::Trace,
+};
+
+/// Between surveys of a growing trace, new frames are judged among this many before them.
+const CONTEXT: usize = 512;
+
+#[derive(Default)]
+pub struct Survey {
+    pub stats: Option<FrameStats>,
+    /// Indices, in order.
+    pub stutters: Vec<usize>,
+    /// The frames that the latest survey covers, and those that have been judged since.
+    surveyed: usize,
+    judged: usize,
+    job: Option<Job<(FrameStats, Vec<usize>)>>,
+}
+
+impl Survey {
+    pub fn is_working(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Returns whether anything changed.
+    pub fn advance(&mut self, trace: &Arc<Trace>, is_growing: bool) -> bool {
+        let frames = trace.frames.len();
+        if self.job.is_none() && is_due_again(self.surveyed, frames, is_growing) {
+            let trace = Arc::clone(trace);
+            self.surveyed = frames;
+            self.job = Some(Job::start(frames, move |reporter| {
+                reporter.send((FrameStats::new(&trace.frames), slow_frames(&trace)));
+            }));
+        }
+        let mut has_changed = false;
+        while let Some((stats, stutters)) = take_result(&mut self.job) {
+            self.stats = Some(stats);
+            self.stutters = stutters;
+            self.judged = self.surveyed;
+            has_changed = true;
+        }
+        if self.job.is_none() && self.judged < frames {
+            self.judge(trace, self.judged..frames);
+            has_changed = true;
+        }
+        has_changed
+    }
+
+    fn judge(&mut self, trace: &Trace, new: Range<usize>) {
+        let start = new.start.saturating_sub(CONTEXT);
+        let tail = Trace { frames: trace.frames.dts(start..new.end).collect(), ..Trace::default() };
+        // Bursts of generated frames can be told from stutters only by their display times.
+        if !trace.has_generated_frames {
+            let found = slow_frames(&tail).into_iter().map(|index| start + index);
+            self.stutters.extend(found.filter(|index| new.contains(index)));
+        }
+        self.judged = new.end;
+    }
+}

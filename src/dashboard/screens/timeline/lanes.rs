@@ -1,0 +1,172 @@
+//! A row of tick counts for each lane, and the focused lane's delay and animation error.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    bars::{self, Scale},
+    sight::{Sight, faint, lane_label, lane_name, lane_style},
+};
+use crate::{
+    analysis::words,
+    dashboard::{
+        surface::{Surface, clipped},
+        theme::{FAINT, STRONG},
+    },
+    lanes::{Digest, Origin},
+    timestep::{MILLISECOND, Nanos},
+    trace::OutputBasis,
+};
+
+/// An error chart that ended lower would make mountains of what nobody can see.
+const LEAST_FIGURE_TOP: Nanos = 10 * MILLISECOND;
+
+pub fn draw(surface: &mut Surface, sight: &Sight) {
+    let (layout, viewport) = (sight.layout, sight.viewport);
+    draw_title(surface, sight);
+    let rows = layout.first_lane(sight.focus)..sight.segment().lanes.len();
+    for (y, row) in (layout.lanes.top()..layout.lanes.bottom()).zip(rows) {
+        let trace = sight.profile.trace();
+        let columns =
+            sight.profile.lanes().columns(trace, row, viewport.first, viewport.zoom.frames, viewport.columns());
+        draw_row(surface, sight, row, y, &columns);
+        if row == sight.focus && !layout.delay.is_empty() {
+            draw_figures(surface, sight, &columns);
+        }
+    }
+}
+
+fn draw_title(surface: &mut Surface, sight: &Sight) {
+    let (layout, lanes) = (sight.layout, &sight.segment().lanes);
+    let mut title =
+        Line::from(if sight.viewport.zoom.frames > 1 { "most ticks in a frame" } else { "ticks in each frame" });
+    let (first, shown) = (layout.first_lane(sight.focus), usize::from(layout.lanes.height));
+    if shown < lanes.len() {
+        title.push_span(Span::styled(
+            format!(", lanes {}-{} of {} (tab)", first + 1, first + shown, lanes.len()),
+            STRONG,
+        ));
+    }
+    let caveats: &[&str] = if lanes[0].subject.origin == Origin::Assumed {
+        &["assumed: the trace has no ticks; p sets your policy", "policy assumed; p sets yours", "assumed"]
+    } else if lanes.iter().any(|lane| lane.subject.is_what_if()) {
+        &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"]
+    } else if lanes[0].subject.is_observed() {
+        &["measured; a tries another policy", "measured"]
+    } else if sight.is_live {
+        &[]
+    } else {
+        &["modelled"]
+    };
+    let limit = [Span::styled("!", surface.theme.alert()), Span::styled(" limit hit", FAINT)];
+    let with_limit =
+        |caveat: &&str| [Span::styled(format!("{caveat}  "), FAINT)].into_iter().chain(limit.clone()).collect();
+    let notes = caveats
+        .iter()
+        .map(with_limit)
+        .chain(caveats.iter().map(|&it| faint(it)))
+        .chain([limit.iter().cloned().collect()]);
+    surface.rule(layout.frame, layout.lanes.y - 1, title, notes);
+}
+
+fn draw_row(surface: &mut Surface, sight: &Sight, row: usize, y: u16, columns: &[Digest]) {
+    let (theme, layout, viewport) = (surface.theme, sight.layout, sight.viewport);
+    let subject = &sight.segment().lanes[row].subject;
+    let colour = lane_style(theme, subject, row);
+    let label = clipped(&words::printable(&lane_label(subject)), layout.lanes.x - layout.frame.x - 3);
+    let is_marked = row == sight.focus && sight.segment().lanes.len() > 1;
+    surface.text(layout.frame.x + 1, y, if is_marked { ">" } else { " " }, STRONG);
+    surface.text(layout.frame.x + 2, y, &label, if is_marked { colour.bold() } else { colour });
+
+    let usual = usual_ticks(columns);
+    for (column, digest) in columns.iter().enumerate() {
+        let text = tick_count(digest, viewport.zoom.pitch);
+        let style = match digest {
+            Digest { triggers: 1.., .. } => theme.alert(),
+            _ if digest.most_ticks == usual || digest.paused_frames == digest.frames => FAINT,
+            _ => colour.bold(),
+        };
+        let style = if sight.cursor_column() == Some(column) {
+            style.remove_modifier(FAINT.add_modifier).reversed()
+        } else {
+            style
+        };
+        surface.text(layout.lanes.x + viewport.offset_of(column), y, &text, style);
+    }
+    if columns.len() < viewport.columns() {
+        let row = Rect { y, height: 1, ..layout.lanes };
+        surface.text_if_free(row, row.x + viewport.offset_of(columns.len()) + 1, "working", FAINT);
+    }
+}
+
+/// The commonest count is drawn faint, so that the rest stand out.
+fn usual_ticks(columns: &[Digest]) -> u64 {
+    let counts = || columns.iter().map(|digest| digest.most_ticks);
+    counts().max_by_key(|&count| counts().filter(|&other| other == count).count()).unwrap_or(0)
+}
+
+/// A column's text, in `pitch` cells at most.
+fn tick_count(digest: &Digest, pitch: u16) -> String {
+    let room = usize::from(pitch.max(2) - 1);
+    let count = match digest.most_ticks.to_string() {
+        _ if digest.frames == 0 => "-".into(),
+        _ if digest.paused_frames == digest.frames => "p".into(),
+        count if count.len() > room => "+".into(),
+        count => count,
+    };
+    match (digest.triggers, pitch) {
+        (0, _) => count,
+        (_, 1) => "!".into(),
+        _ => count + "!",
+    }
+}
+
+fn draw_figures(surface: &mut Surface, sight: &Sight, columns: &[Digest]) {
+    let until = match sight.profile.trace().basis.output {
+        OutputBasis::Unmeasured => "the display's part is not in the trace",
+        basis => basis.describe(),
+    };
+    let delays: Vec<_> = columns.iter().map(Digest::longest_delay).collect();
+    let errors: Vec<_> = columns.iter().map(Digest::largest_error).collect();
+    let about_delay = format!("how old the picture is; {until}");
+    draw_figure(surface, sight, sight.layout.delay, ["delay", "presentation delay", &about_delay], &delays);
+    draw_figure(
+        surface,
+        sight,
+        sight.layout.error,
+        ["error", "animation error", "how far motion is out of step with the display"],
+        &errors,
+    );
+}
+
+fn draw_figure(
+    surface: &mut Surface,
+    sight: &Sight,
+    chart: Rect,
+    [word, name, about]: [&str; 3],
+    values: &[Option<Nanos>],
+) {
+    let (frame, subject) = (sight.layout.frame, sight.focused());
+    let known = || values.iter().flatten().copied();
+    let scale = Scale::covering(known(), sight.profile.usual_frame()).at_least(LEAST_FIGURE_TOP);
+    let has_values = known().next().is_some();
+    if chart.height > 1 {
+        surface.rule(frame, chart.y - 1, format!("{name} of {}", lane_name(subject)), [faint(about)]);
+        surface.text_before(chart.x - 1, chart.y, &if has_values { scale.label() } else { String::new() }, FAINT);
+    } else {
+        surface.text(frame.x + 2, chart.y, word, FAINT);
+        let top = scale.label().replace(' ', "");
+        surface.text_before(chart.x - 1, chart.y, if has_values { &top } else { "" }, FAINT);
+    }
+    if !has_values && !values.is_empty() && subject.is_observed() {
+        surface.text(chart.x, chart.bottom() - 1, "unknown here: it takes the watched and drawn positions", FAINT);
+    }
+    let colour = if subject.is_observed() { surface.theme.frame_bar() } else { surface.theme.lane(sight.focus) };
+    for (column, value) in values.iter().enumerate() {
+        let style = if sight.cursor_column() == Some(column) { Style::new() } else { colour };
+        bars::draw(surface, sight.bar_area(chart, column), scale, &[(style.into(), value.unwrap_or(0))]);
+    }
+}
