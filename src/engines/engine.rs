@@ -68,7 +68,7 @@ impl Engine {
     /// What its user can set at a tick rate, coming from `current`. `None` if the loop is the game's own.
     pub fn choices(&self, current: &Policy, rate: Rate) -> Option<Vec<Choice>> {
         let GameLoop::TheEngines(choices) = self.game_loop else { return None };
-        let named = |choice: Choice| Choice { policy: self.as_preset(choice.policy), ..choice };
+        let named = |choice: Choice| Choice { policy: self.as_preset(&choice.policy), ..choice };
         Some(choices(current, rate).into_iter().map(named).collect())
     }
 
@@ -88,10 +88,10 @@ impl Engine {
     }
 
     /// The same policy under the name of one of the engine's presets, if it has that rule.
-    fn as_preset(&self, policy: Policy) -> Policy {
+    fn as_preset(&self, policy: &Policy) -> Policy {
         let mut presets = self.presets.iter().filter_map(|name| Policy::parse(name, Some(policy.rate())).ok());
         let same_rule = presets.find(|preset| preset.rule() == policy.rule());
-        same_rule.map_or(policy.clone(), |preset| preset.with_presentation(policy.presentation()))
+        same_rule.map_or_else(|| policy.clone(), |preset| preset.with_presentation(policy.presentation()))
     }
 }
 

@@ -54,7 +54,8 @@ impl Output {
     }
 
     pub fn send(&mut self, row: Row) {
-        let Some(Err(error)) = self.rows.as_ref().map(|rows| rows.try_send(row)) else { return };
+        let Some(rows) = &self.rows else { return };
+        let Err(error) = rows.try_send(row) else { return };
         if matches!(error, TrySendError::Full(_)) {
             say("recording stopped: the trace is not being read");
         }

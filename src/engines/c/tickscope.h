@@ -70,8 +70,6 @@ enum {
 #include <io.h>
 #include <windows.h>
 
-static bool tickscope_is_pipe;
-
 static double tickscope_now(void) {
   LARGE_INTEGER count;
   LARGE_INTEGER frequency;
@@ -100,14 +98,15 @@ static int tickscope_take_standard_output(void) {
   int taken = _dup(1);
   if (taken < 0) return taken;
   _dup2(2, 1);
-  _setmode(taken, _O_BINARY);
-  tickscope_is_pipe = SetNamedPipeHandleState((HANDLE)_get_osfhandle(taken), &mode, NULL, NULL);
+  SetNamedPipeHandleState((HANDLE)_get_osfhandle(taken), &mode, NULL, NULL);
   return taken;
 }
 
 static int tickscope_write(int descriptor, const char *bytes, size_t count) {
-  int written = _write(descriptor, bytes, (unsigned)count);
-  return written < 0 && tickscope_is_pipe && errno == ENOSPC ? 0 : written;
+  DWORD written = 0;
+  if (WriteFile((HANDLE)_get_osfhandle(descriptor), bytes, (DWORD)count, &written, NULL)) return (int)written;
+  errno = EIO;
+  return -1;
 }
 
 #else

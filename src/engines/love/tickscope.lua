@@ -32,7 +32,7 @@ local now = love.timer.getTime
 -- Lua's io library can neither write without blocking nor create without overwriting, and on Windows it lacks UTF-8.
 
 local WINDOWS = ffi.os == "Windows"
-local ENOENT, EINTR, ENXIO, EEXIST, ENOTDIR, ENOSPC = 2, 4, 6, 17, 20, 28
+local ENOENT, EINTR, ENXIO, EEXIST, ENOTDIR, EIO = 2, 4, 6, 17, 20, 5
 local EAGAIN = ffi.os == "Linux" and 11 or 35
 
 ---Binds a C function under a private name, so that the game's own declaration of it still holds.
@@ -49,8 +49,6 @@ local underscore = WINDOWS and "_" or ""
 local dup = bind("int", underscore .. "dup", "int")
 local dup2 = bind("int", underscore .. "dup2", "int, int")
 local getpid = bind("int", underscore .. "getpid", "void")
-local write = bind("int", underscore .. "write", "int, const void *, size_t")
-local close = bind("int", underscore .. "close", "int")
 local setenv = bind("int", WINDOWS and "_putenv_s" or "setenv", "const char *, const char *, int")
 local malloc = bind("uint8_t *", "malloc", "size_t")
 local strerror = bind("const char *", "strerror", "int")
@@ -58,7 +56,7 @@ local strerror = bind("const char *", "strerror", "int")
 ---@class System
 ---@field getenv fun(name: string): string?
 ---@field create fun(path: string): integer A new file's descriptor, or -1. It never replaces a file.
----@field open_stream fun(path: string): integer?, boolean? A FIFO or device, if it is one; or nil, true until it is read.
+---@field open_stream fun(path: string): integer?, boolean? A FIFO or device; nil, true if it has no reader.
 ---@field protect fun(descriptor: integer) Keeps a pipe's reader from harming the game.
 ---@field write fun(descriptor: integer, bytes: ffi.cdata*, count: integer): integer What fits now, or -1 on failure.
 
@@ -69,6 +67,8 @@ local function unix()
   local fopen = bind("void *", "fopen", "const char *, const char *")
   local fileno = bind("int", "fileno", "void *")
   local open = bind("int", "open", "const char *, int")
+  local write = bind("int", "write", "int, const void *, size_t")
+  local close = bind("int", "close", "int")
   local fsync = bind("int", "fsync", "int")
   local poll = bind("int", "poll", "void *, unsigned long, int")
   local signal = bind("void", "signal", "int, intptr_t")
@@ -107,8 +107,8 @@ local function windows()
   local handle_of = bind("void *", "_get_osfhandle", "int")
   local wgetenv = bind("wchar_t *", "_wgetenv", "const wchar_t *")
   local wopen = bind("int", "_wopen", "const wchar_t *, int, int")
-  local setmode = bind("int", "_setmode", "int, int")
-  local pipe = -1
+  local write_file = bind("int __stdcall", "WriteFile", "void *, const void *, int, int *, void *")
+  local written = ffi.new("int[1]")
   local function wide(text)
     local converted = ffi.new("wchar_t[?]", #text + 1)
     to_wide(UTF8, 0, text, -1, converted, #text + 1)
@@ -123,14 +123,11 @@ local function windows()
     end,
     create = function(path) return wopen(wide(path), O_WRONLY + O_CREAT + O_EXCL + O_BINARY, READ_AND_WRITE) end,
     open_stream = function() return nil end,
-    protect = function(descriptor)
-      setmode(descriptor, O_BINARY)
-      if set_pipe_mode(handle_of(descriptor), ffi.new("int[1]", PIPE_NOWAIT), nil, nil) ~= 0 then pipe = descriptor end
-    end,
+    protect = function(descriptor) set_pipe_mode(handle_of(descriptor), ffi.new("int[1]", PIPE_NOWAIT), nil, nil) end,
     write = function(descriptor, bytes, count)
-      local written = write(descriptor, bytes, math.min(count, PIPE_SIZE))
-      if written < 0 and descriptor == pipe and ffi.errno() == ENOSPC then return 0 end
-      return written
+      local worked = write_file(handle_of(descriptor), bytes, math.min(count, PIPE_SIZE), written, nil) ~= 0
+      ffi.errno(worked and 0 or EIO)
+      return worked and written[0] or -1
     end,
   }
 end
@@ -281,6 +278,24 @@ local function is_the_games(place)
   return not place:find("^[%[@]") and place:find(THIS_FILE, 1, true) ~= 1
 end
 
+---A sample in a C function, such as one that loads an image, arrives after the call: often on the next line.
+---@param thread thread
+---@param place string
+---@return string
+local function place_of_call(thread, place)
+  local bytecode = require("jit.util")
+  local running = debug.getinfo(thread, 0, "fl")
+  local function opcode(func, at) return (bytecode.funcbc(func, at) or 0) % 256 end
+  local function line(at) return bytecode.funcinfo(running.func, at).currentline end
+  local CALL = opcode(function() now() end, 2) -- the numbers vary with the version; CALLM is the one before
+  local call_line
+  for at = 2, (running and bytecode.funcinfo(running.func).bytecodes or 0) - 1 do
+    local is_call = opcode(running.func, at - 1) == CALL or opcode(running.func, at - 1) == CALL - 1
+    if is_call and line(at) == running.currentline then call_line = line(at - 1) end
+  end
+  return call_line and (place:gsub("%d+$", tostring(call_line))) or place
+end
+
 ---@param thread thread
 ---@param samples integer
 ---@param state string
@@ -292,6 +307,8 @@ local function take_sample(thread, samples, state)
       place = caller
       if is_the_games(place) then break end
     end
+  elseif state == "C" and samples > 2 then
+    place = place_of_call(thread, place)
   end
   local time = now()
   if is_the_games(place) then
@@ -304,7 +321,8 @@ local function start_profiler()
   local found, module = pcall(require, "jit.profile")
   if not found or os.getenv("TICKSCOPE_BLAME") == "0" then return end
   profiler, sampled_until = module, now()
-  module.start("fi4", take_sample) -- "l" would add a check to each line of compiled code
+  -- By line, every 4 ms. LuaJIT ends the process on an error in the callback.
+  module.start("li4", function(thread, samples, state) pcall(take_sample, thread, samples, state) end)
 end
 
 ---What took most of the frame that has just ended, if it was slow.
