@@ -16,14 +16,16 @@ mod inputs;
 #[path = "../../tests/support/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod pty;
+mod recorder;
 mod stepper;
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: [(&str, fn()); 12] = [
     ("peer", commands::against_polars),
     ("commands", commands::each_command),
     ("importers", commands::each_importer),
     ("tune", commands::tune),
     ("stepper", stepper::each_policy),
+    ("recorder", recorder::in_love),
     ("views", dashboard::each_view),
     ("links", dashboard::each_link),
     ("replay", dashboard::replay_keys),

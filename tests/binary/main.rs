@@ -8,11 +8,11 @@ mod commands;
 mod dashboard;
 mod faults;
 mod follow;
-mod love;
 #[path = "../support/pty.rs"]
 #[expect(dead_code, reason = "the benchmarks use the rest")]
 mod pty;
 mod real_parts;
+mod recorders;
 #[path = "../support/tools.rs"]
 mod tools;
 mod user_files;

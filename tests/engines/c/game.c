@@ -55,6 +55,7 @@ int main(void) {
     if (!is_flood) SDL_Delay(frame % 100 == 0 ? 200 + (Uint32)frame / 7 : 7);
   }
   printf("ticks: %d\n", ticks);
+  fflush(stdout);
   SDL_Quit();
   return 0;
 }

@@ -86,7 +86,7 @@ local function hitch()
 end
 
 function love.load()
-  for index = 1, HITCH_KIND == "garbage" and 200000 or 0 do heap[index] = {} end
+  for _ = 1, HITCH_KIND == "garbage" and 200000 or 0 do table.insert(heap, {}) end
 end
 
 function love.update(dt)

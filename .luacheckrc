@@ -1,0 +1,2 @@
+std = "luajit+love"
+globals = { "love", "TICKSCOPE_POLICY" }
