@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, ErrorKind, IsTerminal, Read},
+    io::{self, ErrorKind, IsTerminal},
     path::Path,
 };
 
@@ -34,7 +34,7 @@ pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(
     let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
     let mut trace = match argument.strip_prefix(synth::PREFIX) {
         Some(recipe) => synth::generate(recipe),
-        None => import::read(open(argument)?, &file.import(lanes.display_hz)),
+        None => open(argument)?.read(&file.import(lanes.display_hz)),
     }
     .map_err(in_this_file)?;
     if file.cuts() {
@@ -53,20 +53,36 @@ pub fn refuse_typed_input(argument: &str) -> Result<()> {
     Ok(())
 }
 
-fn open(argument: &str) -> Result<Box<dyn Read + Send>> {
+enum Input {
+    Standard,
+    File(File),
+    Bundled(&'static [u8]),
+}
+
+impl Input {
+    fn read(self, options: &import::Options) -> Result<Trace, trace::Error> {
+        match self {
+            Self::Standard => import::read(io::stdin(), options),
+            Self::Bundled(bytes) => import::read(bytes, options),
+            Self::File(file) => {
+                let progress = output::progress("reading", file.metadata()?.len());
+                import::read_file(&file, options, &|bytes| progress.inc(bytes as u64))
+            }
+        }
+    }
+}
+
+fn open(argument: &str) -> Result<Input> {
     refuse_typed_input(argument)?;
     if argument == "-" {
-        return Ok(Box::new(io::stdin()));
+        return Ok(Input::Standard);
     }
     if Path::new(argument).is_dir() {
         bail!("{argument} is a folder; name a file in it, or use `replay --follow` for its newest");
     }
     match (File::open(argument), bundled::find(argument)) {
-        (Ok(file), _) => {
-            let progress = output::progress("reading", file.metadata()?.len());
-            Ok(Box::new(progress.wrap_read(file)))
-        }
-        (Err(error), Some(bytes)) if error.kind() == ErrorKind::NotFound => Ok(Box::new(bytes)),
+        (Ok(file), _) => Ok(Input::File(file)),
+        (Err(error), Some(bytes)) if error.kind() == ErrorKind::NotFound => Ok(Input::Bundled(bytes)),
         (Err(error), _) => {
             bail!("{argument}: {error}; expected a file, -, a synth: generator or one of {}", bundled::names())
         }

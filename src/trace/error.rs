@@ -15,6 +15,11 @@ impl Error {
         Self { line: None, message: message.into() }
     }
 
+    /// For text that was made from the file, whose lines the user has never seen.
+    pub(super) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     pub(super) fn at(line: usize, message: impl Into<String>) -> Self {
         Self { line: Some(line), message: message.into() }
     }

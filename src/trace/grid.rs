@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{Frame, Measured};
+use super::{Column, Table};
 use crate::timestep::{Nanos, Rate};
 
 /// A display that calls itself 59 or 60 Hz may run at 59.94.
@@ -24,10 +24,10 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Locks on to the first frames of a trace.
-    pub fn fit(refresh: Rate, frames: &[Frame]) -> Self {
+    pub fn fit(refresh: Rate, frames: &Table) -> Self {
         let nominal = 1e9 / refresh.as_hz();
         let (mut time, mut refreshes) = (0.0, 0.0);
-        for dt in frames.iter().take(FRAMES_FOR_PERIOD).map(|frame| frame.dt as f64) {
+        for dt in frames.dts(0..frames.len()).take(FRAMES_FOR_PERIOD).map(|dt| dt as f64) {
             let whole = (dt / nominal).round();
             if whole >= 1.0 && (dt / nominal - whole).abs() < 0.3 {
                 (time, refreshes) = (time + dt, refreshes + whole);
@@ -37,27 +37,27 @@ impl Grid {
         let period = if (measured / nominal - 1.0).abs() < RATE_TOLERANCE { measured } else { nominal };
 
         let (mut clock, mut sine, mut cosine) = (0.0, 0.0, 0.0);
-        for frame in frames.iter().take(FRAMES_FOR_PHASE) {
-            clock += frame.dt as f64;
+        for dt in frames.dts(0..frames.len()).take(FRAMES_FOR_PHASE) {
+            clock += dt as f64;
             let (sin, cos) = (TAU * clock / period).sin_cos();
             (sine, cosine) = (sine + sin, cosine + cos);
         }
         Self { nominal, period, offset: -sine.atan2(cosine) / TAU * period }
     }
 
-    /// Gives each of `frames[from..]` its nearest refresh. Of two frames on one refresh, the later is shown.
-    pub fn place(&mut self, frames: &mut [Frame], from: usize) {
+    /// Gives each of the frames from `from` on its nearest refresh. Of two frames on one refresh, the later is shown.
+    pub fn place(&mut self, frames: &mut Table, from: usize) {
         let drift = self.nominal * RATE_TOLERANCE;
         for index in from..frames.len() {
-            let since_refresh = self.offset + frames[index].dt as f64;
+            let since_refresh = self.offset + frames.dt(index) as f64;
             let refreshes = (since_refresh / self.period + 0.5) as i64;
             let error = since_refresh - refreshes as f64 * self.period;
-            frames[index].display = Some(-error as Nanos).into();
+            frames.set(Column::Refresh, index, -error as Nanos as f64);
             if refreshes == 0 && index > 0 {
-                frames[index - 1].display = Measured::NONE;
+                frames.unset(Column::Refresh, index - 1);
             }
             // Frames that come faster than the display say nothing about its phase.
-            let on_the_grid = frames[index].dt as f64 > self.period * 0.7;
+            let on_the_grid = frames.dt(index) as f64 > self.period * 0.7;
             let pull = if on_the_grid { error } else { 0.0 };
             self.offset = error - pull * PHASE_GAIN;
             self.period = (self.period + pull * PERIOD_GAIN).clamp(self.nominal - drift, self.nominal + drift);
@@ -73,18 +73,18 @@ mod tests {
     #[test]
     fn the_fit_finds_a_drifting_grid_under_jitter() {
         let truth = synth::generate("59.94hz,jitter=1ms,for=60s").unwrap();
-        let mut frames: Vec<Frame> = truth.frames.dts(0..truth.frames.len()).map(Frame::new).collect();
+        let mut frames: Table = truth.frames.dts(0..truth.frames.len()).collect();
         Grid::fit(Rate::hz(60), &frames).place(&mut frames, 0);
-        for (index, fitted) in frames.iter().enumerate() {
-            assert!((fitted.display.get().unwrap() - truth.display(index).unwrap()).abs() < 300_000);
+        for index in 0..frames.len() {
+            assert!((frames.whole(Column::Refresh, index).unwrap() - truth.display(index).unwrap()).abs() < 300_000);
         }
     }
 
     #[test]
     fn frames_faster_than_the_display_show_once_a_refresh() {
-        let mut frames = vec![Frame::new(4_100_000); 2000];
+        let mut frames: Table = [4_100_000; 2000].into_iter().collect();
         Grid::fit(Rate::hz(60), &frames).place(&mut frames, 0);
-        let shown = frames.iter().filter(|frame| frame.display.get().is_some()).count();
+        let shown = frames.values(Column::Refresh).count();
         assert!((491..=494).contains(&shown), "{shown} of 8.2 s");
     }
 }

@@ -4,7 +4,6 @@ pub mod bundled;
 mod error;
 mod event;
 pub mod format;
-mod frame;
 mod grid;
 pub mod import;
 mod reply_pattern;
@@ -14,7 +13,6 @@ mod table;
 
 pub use error::Error;
 pub use event::{Event, Input, SceneKind, Setup};
-use frame::{Frame, Measured, Phases, Reply};
 pub use reply_pattern::{ReplyPattern, Route};
 pub use source::{Source, Unit, UnitFrom};
 pub use table::{Column, Kind, Table};
@@ -121,7 +119,7 @@ impl Trace {
     pub fn display(&self, index: usize) -> Option<Nanos> {
         match self.basis.display {
             DisplayBasis::FrameStart => Some(0),
-            DisplayBasis::Capture => self.frames.whole(Column::Output, index),
+            DisplayBasis::Capture => self.frames.whole(self.frames.display_column(), index),
             DisplayBasis::FittedGrid(_) | DisplayBasis::Generator(_) => self.frames.whole(Column::Refresh, index),
         }
     }

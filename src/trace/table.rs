@@ -1,6 +1,6 @@
 //! A trace's frames as a table: a time index, and whichever columns the source measured.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use crate::timestep::Nanos;
 
@@ -41,7 +41,8 @@ macro_rules! columns {
 columns! {
     /// From the frame's start until it was displayed or acknowledged.
     Output: Time, None;
-    /// From the frame's start to its refresh on a vsync grid.
+    /// From the frame's start to its refresh on a vsync grid. Also the display time in a capture whose frames are
+    /// timed at their Present calls, since the output delay then starts earlier.
     Refresh: Time, None;
     /// How long a capture tool saw the processor work on the frame.
     CpuBusy: Time, None;
@@ -87,11 +88,12 @@ pub struct Table {
     /// A cell is unknown if it is NaN or lies past its column's end. An `f64` holds any frame's nanoseconds exactly.
     columns: [Vec<f64>; Column::ALL.len()],
     labels: Vec<String>,
+    label_ids: HashMap<String, usize>,
 }
 
 impl Default for Table {
     fn default() -> Self {
-        Self { clock: vec![0], columns: Default::default(), labels: Vec::new() }
+        Self { clock: vec![0], columns: Default::default(), labels: Vec::new(), label_ids: HashMap::new() }
     }
 }
 
@@ -190,10 +192,28 @@ impl Table {
     #[inline]
     pub fn set(&mut self, column: Column, index: usize, value: f64) {
         let cells = &mut self.columns[column as usize];
-        if index >= cells.len() {
-            cells.resize(index + 1, f64::NAN);
+        if index == cells.len() {
+            cells.push(value);
+        } else {
+            cells.resize(cells.len().max(index + 1), f64::NAN);
+            cells[index] = value;
         }
-        cells[index] = value;
+    }
+
+    pub fn unset(&mut self, column: Column, index: usize) {
+        if let Some(cell) = self.columns[column as usize].get_mut(index) {
+            *cell = f64::NAN;
+        }
+    }
+
+    pub fn remove(&mut self, column: Column) {
+        self.columns[column as usize] = Vec::new();
+    }
+
+    /// The column that holds a capture's display times.
+    #[inline]
+    pub(super) fn display_column(&self) -> Column {
+        if self.has(Column::Refresh) { Column::Refresh } else { Column::Output }
     }
 
     pub fn set_label(&mut self, column: Column, index: usize, text: &str) {
@@ -202,18 +222,22 @@ impl Table {
     }
 
     fn intern(&mut self, text: &str) -> usize {
-        self.labels.iter().position(|known| known == text).unwrap_or_else(|| {
-            self.labels.push(text.to_owned());
-            self.labels.len() - 1
-        })
+        if let Some(&id) = self.label_ids.get(text) {
+            return id;
+        }
+        self.label_ids.insert(text.to_owned(), self.labels.len());
+        self.labels.push(text.to_owned());
+        self.labels.len() - 1
     }
 
     /// Drops the frames outside a range. The clock then starts with the first that is left.
     pub fn keep(&mut self, range: Range<usize>) {
         let origin = self.clock[range.start];
         self.clock.truncate(range.end + 1);
-        self.clock.drain(..range.start);
-        self.clock.iter_mut().for_each(|time| *time -= origin);
+        if range.start > 0 {
+            self.clock.drain(..range.start);
+            self.clock.iter_mut().for_each(|time| *time -= origin);
+        }
         for cells in &mut self.columns {
             cells.truncate(range.end);
             cells.drain(..range.start.min(cells.len()));
@@ -221,6 +245,25 @@ impl Table {
                 cells.clear();
             }
         }
+    }
+
+    /// Moves the frames from this index on into a table of their own.
+    #[must_use]
+    pub fn split_off(&mut self, at: usize) -> Self {
+        let mut rest: Self = self.dts(at..self.len()).collect();
+        for &column in Column::ALL {
+            for index in at..self.len() {
+                match self.get(column, index) {
+                    Some(id) if column.kind() == Kind::Label => {
+                        rest.set_label(column, index - at, &self.labels[id as usize]);
+                    }
+                    Some(value) => rest.set(column, index - at, value),
+                    None => {}
+                }
+            }
+        }
+        self.keep(0..at);
+        rest
     }
 
     pub fn append(&mut self, other: &Self) {

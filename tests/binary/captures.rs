@@ -4,7 +4,7 @@ use std::{env, fs, io::Write, path::Path};
 
 use serde_json::json;
 
-use crate::{assert_replays, column, data, json, number, recorded, run, stdout};
+use crate::{Scratch, assert_replays, column, data, json, number, recorded, run, stdout};
 
 /// Other people's captures are not part of the project. `TICKSCOPE_CAPTURES` names a folder that has them.
 fn capture(name: &str) -> Option<String> {
@@ -94,4 +94,39 @@ fn the_frozen_format_1_trace_opens_and_replays_tick_for_tick() {
     let last_pose =
         ticks.lines().last().unwrap().split(',').map(|cell| format!("{:.1} ", cell.parse::<f64>().unwrap()));
     insta::assert_snapshot!(lanes.chain(last_pose).collect::<String>());
+}
+
+#[test]
+fn one_run_has_the_same_output_delay_in_presentmons_old_and_new_layouts() {
+    for name in ["pm_v1metrics_gold5.csv", "pm_v2metrics_gold5.csv", "pm_current_gold5.csv"] {
+        let Some(path) = capture(name) else { continue };
+        let delays = column(&stdout(&["export", &path, "--to", "csv"]), "output_delay_ns");
+        let delays: Vec<f64> = delays.iter().filter_map(|delay| delay.parse().ok()).collect();
+        let mean = delays.iter().sum::<f64>() / delays.len() as f64 / 1e6;
+        assert!((mean - 33.4).abs() < 0.1, "{name}: {mean}");
+    }
+}
+
+#[test]
+fn real_captures_that_were_filtered_or_sorted_are_refused() {
+    let scratch = Scratch::new();
+    let assert_refused = |name, change: fn(&mut Vec<&str>)| {
+        let Some(path) = capture(name) else { return };
+        let text = fs::read_to_string(path).unwrap();
+        let (header, rows) = text.split_once('\n').unwrap();
+        let mut rows: Vec<&str> = rows.lines().collect();
+        change(&mut rows);
+        let output = run(&["report", &scratch.write(name, &format!("{header}\n{}\n", rows.join("\n")))]);
+        assert!(output.code == 2 && output.stderr.contains("not consecutive"), "{name}: {}", output.stderr);
+    };
+    assert_refused("pm_v1metrics_gold5.csv", |rows| rows.retain(|row| row.split(',').nth(6) == Some("0")));
+    assert_refused("pm_current_gold5.csv", |rows| rows.sort_by_key(|row| row.split(',').nth(18)));
+}
+
+#[test]
+fn a_semicolon_in_the_process_name_changes_no_figure() {
+    let Some(path) = capture("pm_1.x_farcry.csv") else { return };
+    let scratch = Scratch::new();
+    let renamed = scratch.write("renamed.csv", &fs::read_to_string(&path).unwrap().replace("FarCry", "Far;Cry"));
+    assert_eq!(json(&["report", &renamed])["frames"], json(&["report", &path])["frames"]);
 }

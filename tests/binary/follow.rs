@@ -50,7 +50,7 @@ fn a_piped_game_is_shown_live_and_keys_still_work() {
     session.wait_for("frame 9");
     session.press("c");
     session.wait_for("lag behind");
-    writeln!(game, "oops").unwrap();
+    writeln!(game, "-3").unwrap();
     session.wait_for("stopped following standard input line 11");
     session.press("q");
     assert_eq!(session.wait_exit().code(), Some(2));

@@ -1,109 +1,107 @@
 //! Opens any supported file by its content.
 //!
-//! `chunks` cuts the text into whole rows, `head` looks at the first ones, and a `Format` recognises them. `table`
-//! then parses chunks independently, and `assemble` joins their readings into a trace.
+//! `blocks` reads the input, and `table` splits it into rows and numbers on every core. One of the `formats`
+//! recognises the first lines, and then turns each row into a frame of a `capture`, which checks the frames and makes
+//! the trace. `reader` joins these up, in the same way for a file, a pipe and a game that is still running.
 
-mod assemble;
-mod capframex;
-mod cell;
-mod chunks;
-mod fraps;
-mod generic;
-mod head;
-mod mangohud;
-mod native;
-mod presentmon;
-mod refusal;
+mod blocks;
+mod capture;
+mod formats;
+mod options;
+mod reader;
 mod table;
 
-use std::io::Read;
+use std::{
+    fs::File,
+    io::{self, Read},
+};
 
-pub use super::Unit;
-use rayon::prelude::*;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use options::Options;
 
 use self::{
-    assemble::Assembler,
-    chunks::{Chunk, Chunks},
-    head::Head,
-    table::Table,
+    blocks::{BLOCK, Blocks, Positioned, Sequential},
+    formats::json::{self, Json},
+    reader::Reader,
 };
+pub use super::Unit;
 use super::{Error, Trace};
-use crate::timestep::Rate;
 
-/// Enough chunks to keep the cores busy while the next ones are read.
-const CHUNKS_AT_ONCE: usize = 8;
-
-/// What the user said about the file.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    pub stream: Option<String>,
-    pub column: Option<String>,
-    pub unit: Option<Unit>,
-    pub display_hz: Option<Rate>,
+/// Reads all of an input.
+pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> {
+    let mut input = decode(input);
+    let start = blocks::read_first(&mut input)?;
+    if json::is_json(&start) {
+        return read_json(start.as_slice().chain(input), options);
+    }
+    read_table(&start, &Sequential::new(input), options)
 }
 
-/// Reads a whole file.
-pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> {
-    let mut chunks = Chunks::new(input);
-    let first = chunks.next_full()?.unwrap_or_default();
-    if capframex::is_json(&first.text) {
-        return capframex::read(first.text.as_slice().chain(chunks.into_rest()), options);
+/// Reads a file, and tells `progress` of each run of bytes. A regular file is read by all cores at once.
+pub fn read_file(file: &File, options: &Options, progress: &(dyn Fn(usize) + Sync)) -> Result<Trace, Error> {
+    let mut input = blocks::Counted { input: file, progress };
+    let start = blocks::read_first(&mut input)?;
+    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+    let is_utf16 = matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    if is_utf16 || json::is_json(text) || !file.metadata()?.is_file() {
+        return read(start.as_slice().chain(input), options);
     }
-    let (table, mut assembler) = open(first, options)?;
-    let (mut waiting, mut parsed): (Vec<Chunk>, _) = (Vec::new(), Vec::new());
-    loop {
-        let parse = |chunk: Chunk| (table.parse(&chunk), chunk);
-        let (next, batches) = rayon::join(
-            || -> Result<Vec<Chunk>, Error> {
-                for (batch, chunk) in parsed {
-                    assembler.add(batch?, &chunk)?;
-                    chunks.recycle(chunk);
-                }
-                (0..CHUNKS_AT_ONCE).map_while(|_| chunks.next_full().transpose()).collect()
-            },
-            || waiting.into_par_iter().with_max_len(1).map(parse).collect::<Vec<_>>(),
-        );
-        (waiting, parsed) = (next?, batches);
-        if waiting.is_empty() && parsed.is_empty() {
-            return assembler.finish();
-        }
-    }
+    read_table(text, &Positioned::new(file, start.len(), progress), options)
 }
 
 /// Reads input that is still being written, and hands over each piece as it arrives until `deliver` says no.
 pub fn follow(input: impl Read, options: &Options, mut deliver: impl FnMut(Trace) -> bool) -> Result<(), Error> {
-    let mut chunks = Chunks::new(input);
-    let first = chunks.next_when(head::shows_data)?.unwrap_or_default();
-    if capframex::is_json(&first.text) {
-        deliver(capframex::read(first.text.as_slice().chain(chunks.into_rest()), options)?);
-        return Ok(());
-    }
-    let (table, mut assembler) = open(first, options)?;
-    while assembler.piece()?.is_none_or(&mut deliver) {
-        let Some(chunk) = chunks.next_when(|rows| !rows.is_empty())? else {
-            deliver(assembler.finish()?);
-            break;
+    let mut input = decode(input);
+    let mut reader = Reader::new(options);
+    let mut buffer = vec![0; BLOCK];
+    loop {
+        let count = match input.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            count => count?,
         };
-        assembler.add(table.parse(&chunk)?, &chunk)?;
-        chunks.recycle(chunk);
+        if count == 0 {
+            deliver(reader.finish()?);
+            return Ok(());
+        }
+        if let Some(start) = reader.unopened().map(|earlier| [earlier, &buffer[..count]].concat())
+            && json::is_json(&start)
+        {
+            deliver(read_json(start.as_slice().chain(input), options)?);
+            return Ok(());
+        }
+        let result = reader.feed(&buffer[..count]);
+        // The frames above a bad line are still worth seeing.
+        if reader.piece()?.is_some_and(|piece| !deliver(piece)) {
+            return Ok(());
+        }
+        result?;
     }
-    Ok(())
 }
 
-fn open(mut first: Chunk, options: &Options) -> Result<(Table, Assembler), Error> {
-    let head = Head::new(&first.text)?;
-    let recognisers = [native::recognise, presentmon::recognise, mangohud::recognise, fraps::recognise];
-    let known = recognisers.iter().find_map(|recognise| recognise(&head, options).transpose());
-    let layout =
-        known.unwrap_or_else(|| refusal::check(&head, options).and_then(|()| generic::guess(&head, options)))?;
+/// UTF-8 passes through untouched, and UTF-16 is converted.
+fn decode<R: Read>(input: R) -> encoding_rs_io::DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
 
-    head.check_widths(layout.first_row)?;
+fn read_table(start: &[u8], rest: &impl Blocks, options: &Options) -> Result<Trace, Error> {
+    let mut reader = Reader::new(options);
+    if start.len() < BLOCK / 2 {
+        return reader.finish_with(start);
+    }
+    reader.feed(start)?;
+    blocks::feed_in_order(rest, &mut reader)?;
+    reader.finish()
+}
 
-    let table = Table::new(layout.format, head.delimiter);
-    let mut assembler = Assembler::new(layout.trace, layout.timing, options);
-    first.skip(head.offset_of(layout.first_row));
-    assembler.add(table.parse(&first)?, &first)?;
-    Ok((table, assembler))
+fn read_json(input: impl Read, options: &Options) -> Result<Trace, Error> {
+    match json::read(input, options)? {
+        Json::Capture(capture) => capture.finish(),
+        Json::Table(text) => {
+            let mut trace = read(&mut text.as_slice() as &mut (dyn Read + Send), options).map_err(Error::without_line)?;
+            trace.source.format = "JSON array";
+            Ok(trace)
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,138 @@
+//! Signs that the figures in a file are not what really happened.
+
+use crate::{
+    timestep::{MILLISECOND, Nanos, SECOND},
+    trace::{Column, Table},
+};
+
+/// No frame waits this long for the display, besides its own work.
+pub(super) const LONGEST_DELAY: Nanos = 10 * SECOND;
+/// A frame that is shown this long after a later one has a wild delay, and is not merely out of order.
+const WILD_LATENESS: Nanos = SECOND / 2;
+/// Times that were rounded to be written can be this far out of order.
+const ROUNDING: Nanos = MILLISECOND;
+/// If more than one display time in this many is out of order, there is no telling which ones are right.
+const CONDEMNING_RARITY: usize = 10;
+
+/// Engines clamp a delta at 30 fps or slower.
+const SHORTEST_CLAMP: Nanos = 33 * MILLISECOND;
+const FEWEST_CLAMPED: usize = 5;
+
+/// A present that takes less than the display's interval divided by this came in a burst.
+const BURST_RATIO: Nanos = 5;
+const FEWEST_BURST_FRAMES: usize = 10;
+
+#[derive(Debug, Default)]
+pub(super) struct Doubts {
+    shown: usize,
+    out_of_order: usize,
+    wild: usize,
+    wildest: Nanos,
+    is_display_condemned: bool,
+    has_generated_frames: bool,
+    longest_dt: Nanos,
+    longest_count: usize,
+    /// Among the shorter frames: how many there are, and how many equal the one before.
+    shorter: usize,
+    shorter_repeats: usize,
+}
+
+impl Doubts {
+    /// Forgets display times that come after a later frame's. The first `seen` frames have been counted before.
+    pub fn weed_display_times(&mut self, frames: &mut Table, seen: usize) {
+        let column = frames.display_column();
+        let mut next_shown = Nanos::MAX;
+        for index in (0..frames.len()).rev() {
+            let Some(delay) = frames.whole(column, index) else { continue };
+            self.shown += usize::from(index >= seen);
+            let shown = frames.time(index) + delay;
+            let lateness = shown - next_shown;
+            let own_work = if index + 1 < frames.len() { frames.dt(index + 1) } else { 0 };
+            if lateness > WILD_LATENESS || delay > own_work + LONGEST_DELAY {
+                self.wild += 1;
+                self.wildest = self.wildest.max(delay);
+            } else if lateness > ROUNDING {
+                self.out_of_order += 1;
+            } else {
+                next_shown = shown;
+                continue;
+            }
+            frames.unset(Column::Output, index);
+            frames.unset(Column::Refresh, index);
+        }
+    }
+
+    /// Whether so many display times were out of order that none should be used.
+    pub fn condemn_display_times(&mut self) -> bool {
+        self.is_display_condemned = self.out_of_order * CONDEMNING_RARITY > self.shown;
+        self.is_display_condemned
+    }
+
+    /// Whether a third or more of the presents come hard on the heels of another, yet all are shown evenly.
+    pub fn look_for_generated_frames(&mut self, frames: &Table) -> bool {
+        let column = frames.display_column();
+        let mean = frames.duration() / frames.len() as Nanos;
+        let in_bursts = frames.dts(0..frames.len()).filter(|&dt| dt * BURST_RATIO < mean).count();
+        if in_bursts < FEWEST_BURST_FRAMES || 3 * in_bursts < frames.len() {
+            return false;
+        }
+        let shown = |index: usize| Some(frames.time(index) + frames.whole(column, index)?);
+        let is_shown_evenly = |index: &usize| {
+            let intervals = || Some([shown(index - 1)? - shown(index - 2)?, shown(*index)? - shown(index - 1)?]);
+            frames.dt(*index) * BURST_RATIO < mean && intervals().is_some_and(|[a, b]| a.max(b) < 2 * a.min(b))
+        };
+        self.has_generated_frames = 4 * (2..frames.len()).filter(is_shown_evenly).count() > 3 * in_bursts;
+        self.has_generated_frames
+    }
+
+    pub fn look_for_a_clamp(&mut self, frames: &Table) {
+        let longest = frames.dts(0..frames.len()).max().unwrap_or(0);
+        if longest > self.longest_dt {
+            self.longest_dt = longest;
+            self.longest_count = 0;
+        }
+        let mut previous = 0;
+        for dt in frames.dts(0..frames.len()) {
+            let is_shorter = dt < self.longest_dt;
+            self.longest_count += usize::from(!is_shorter);
+            self.shorter += usize::from(is_shorter);
+            self.shorter_repeats += usize::from(is_shorter && dt == previous);
+            previous = if is_shorter { dt } else { previous };
+        }
+    }
+
+    /// The longest frame repeats to the digit, though the clock is fine enough that others seldom do.
+    fn is_clamped(&self) -> bool {
+        let is_clock_fine = self.shorter >= FEWEST_CLAMPED && 20 * self.shorter_repeats < self.shorter;
+        self.longest_dt >= SHORTEST_CLAMP && self.longest_count >= FEWEST_CLAMPED && is_clock_fine
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        if self.is_clamped() {
+            notices.push(format!(
+                "{} deltas are exactly {:.3} ms and none is longer, so they were probably clamped before logging; \
+                 record a wall clock to see the real frame times",
+                self.longest_count,
+                self.longest_dt as f64 / 1e6
+            ));
+        }
+        if self.out_of_order > 0 {
+            let unused = if self.is_display_condemned { "none of its display times are" } else { "they are not" };
+            notices.push(format!("{} of the capture's display times run backwards; {unused} used", self.out_of_order));
+        }
+        if self.wild > 0 {
+            let (count, seconds) = (self.wild, self.wildest as f64 / 1e9);
+            let delays = if count == 1 { "display delay of" } else { "display delays of up to" };
+            notices.push(format!("set aside {count} {delays} {seconds:.1} s, which cannot be right"));
+        }
+        if self.has_generated_frames {
+            notices.push(
+                "presents come in bursts and are shown evenly, as under frame generation; the capture does not mark \
+                 generated frames, so the game's loop probably ran less often than these frames suggest"
+                    .into(),
+            );
+        }
+        notices
+    }
+}

@@ -1,0 +1,132 @@
+//! The frames of one process and swap chain, and the choice among several.
+
+use std::{cmp::Reverse, mem::replace};
+
+use super::clock::ClockCheck;
+use crate::{
+    timestep::Nanos,
+    trace::{Column, Error, Event, Table, Vsync},
+};
+
+const COMPOSITOR: &str = "dwm.exe";
+/// With fewer frames above it, a hitch could equal their sum by chance.
+const FRAMES_FOR_A_TOTAL: usize = 20;
+/// A spreadsheet shows a total or a mean rounded to about this share.
+const TOTAL_ROUNDING: f64 = 1e-4;
+const MEAN_ROUNDING: f64 = 1e-2;
+
+#[derive(Debug, Default)]
+pub struct Stream {
+    /// The process, its id or run, and its swap chain; any may be empty.
+    pub key: [String; 3],
+    /// Where its frame times came from, if not from the same column as every other stream's.
+    pub column: Option<String>,
+    /// Those that have not been handed over yet.
+    pub frames: Table,
+    pub events: Vec<(usize, Event)>,
+    pub lead_in: Option<Nanos>,
+    pub clock: ClockCheck,
+    /// How many presents asked to wait for a refresh, and how many did not.
+    pub synced: usize,
+    pub unsynced: usize,
+    /// Whether each row adds cells to the frame before it.
+    pub(super) is_amended: bool,
+    taken_frames: usize,
+    taken_time: Nanos,
+    restarts: usize,
+    first_restart: usize,
+}
+
+impl Stream {
+    pub(super) fn new(key: [String; 3]) -> Self {
+        Self { key, ..Self::default() }
+    }
+
+    /// Records something that happened within the latest `dt`. That belongs to the frame before the latest.
+    #[inline]
+    pub fn set_before(&mut self, column: Column, time: Option<Nanos>) {
+        self.is_amended = true;
+        if let (Some(index), Some(time)) = (self.frames.len().checked_sub(2), time) {
+            self.frames.set(column, index, time as f64);
+        }
+    }
+
+    pub(super) fn begin_run(&mut self, settings: Vec<Event>) {
+        let at = self.frames.len();
+        if self.taken_frames + at > 0 {
+            self.events.push((at, Event::Restart));
+            self.restarts += 1;
+            if self.restarts == 1 {
+                self.first_restart = self.taken_frames + at;
+            }
+        }
+        self.events.extend(settings.into_iter().map(|event| (at, event)));
+    }
+
+    pub(super) fn notice_of_runs(&self) -> Option<String> {
+        let (runs, frame) = (self.restarts + 1, self.first_restart);
+        (runs > 1).then(|| format!("it holds {runs} runs, which are read in turn; the second starts at frame {frame}"))
+    }
+
+    pub(super) fn vsync(&self) -> Option<Vsync> {
+        (self.synced + self.unsynced > 0).then_some(if self.synced > self.unsynced { Vsync::On } else { Vsync::Off })
+    }
+
+    /// How many of the last rows are no frames but a spreadsheet's sum of the others, perhaps with their mean.
+    pub(super) fn count_trailing_totals(&self) -> usize {
+        let is_total = |&rows: &usize| {
+            let Some(first) = self.frames.len().checked_sub(rows) else { return false };
+            let count = self.taken_frames + first;
+            let sum = (self.taken_time + self.frames.time_of_first(first)) as f64;
+            let is_near = |dt: Nanos, to: f64, share: f64| (dt as f64 - to).abs() < to * share;
+            let is_sum = |dt| is_near(dt, sum, TOTAL_ROUNDING);
+            let is_mean = |dt| is_near(dt, sum / count as f64, MEAN_ROUNDING);
+            let footer = self.frames.dts(first..self.frames.len());
+            count >= FRAMES_FOR_A_TOTAL
+                && footer.clone().any(is_sum)
+                && footer.clone().filter(|&dt| is_mean(dt)).count() == rows - 1
+        };
+        [1, 2].into_iter().find(is_total).unwrap_or(0)
+    }
+
+    /// Hands over the frames and their events, but for the last few.
+    pub(super) fn take_all_but(&mut self, hold_back: usize) -> (Table, Vec<(usize, Event)>) {
+        let count = self.frames.len() - hold_back;
+        let rest = self.frames.split_off(count);
+        let frames = replace(&mut self.frames, rest);
+        let later = self.events.split_off(self.events.partition_point(|(at, _)| *at < count));
+        let events = replace(&mut self.events, later.into_iter().map(|(at, event)| (at - count, event)).collect());
+        self.taken_frames += count;
+        self.taken_time += frames.duration();
+        (frames, events)
+    }
+
+    /// The process and its id, with the swap chain too unless it is the process's longest.
+    pub(super) fn name_among(&self, all: &[Self]) -> String {
+        let siblings = all.iter().rev().filter(|other| other.key[..2] == self.key[..2]);
+        let is_longest = siblings.max_by_key(|other| other.frames.len()).is_some_and(|longest| longest.key == self.key);
+        self.key[..if is_longest { 2 } else { 3 }].join(" ").trim().to_owned()
+    }
+}
+
+/// The longest stream that matches `--stream`, or that is not the compositor; the first of equals. None if no stream
+/// has a frame.
+pub(super) fn choose(all: &[Stream], wanted: Option<&str>) -> Result<Option<usize>, Error> {
+    let streams = || all.iter().enumerate().filter(|(_, stream)| !stream.frames.is_empty());
+    let wanted = wanted.unwrap_or("").to_lowercase();
+    let rank = |(index, stream): (usize, &Stream)| {
+        let name = stream.key.join(" ").to_lowercase();
+        let is_exact = !wanted.is_empty() && format!(" {name} ").contains(&format!(" {wanted} "));
+        let is_game = !stream.key[0].eq_ignore_ascii_case(COMPOSITOR);
+        name.contains(&wanted).then_some((is_exact, is_game, stream.frames.len(), Reverse(index)))
+    };
+    if let Some((.., Reverse(index))) = streams().filter_map(rank).max() {
+        return Ok(Some(index));
+    }
+    let names: Vec<String> = streams().map(|(_, stream)| stream.name_among(all)).take(30).collect();
+    match names.as_slice() {
+        [] => Ok(None),
+        [only] if only.is_empty() => Err(Error::new("it has no streams to choose from; leave out --stream")),
+        _ => Err(Error::new(format!("no stream matches {wanted:?}; the streams are {names:?}"))),
+    }
+}

@@ -1,0 +1,291 @@
+//! Decides which column of a plain file gives the frames.
+//!
+//! A column is frame times only on positive evidence: its name says so, a clock agrees with it, or it stands alone.
+//! Failing that, a clock's differences are the frames. Where two readings remain, the user is asked.
+
+use super::{
+    name::Meaning,
+    series::{Series, VALUES_FOR_A_TREND},
+    unit::{self, LIKELY_FRAME},
+};
+use crate::trace::{
+    Unit, UnitFrom,
+    import::{
+        capture::{ClockCheck, Disagreement},
+        options::Options,
+        table::{cell::quoted, median, plain},
+    },
+};
+
+/// Rows this far apart, in nanoseconds, are samples and not frames.
+const SAMPLING_STEP: f64 = 2e8;
+/// So are rows this far apart to the very digit, since no real loop that slow is so steady.
+const STEADY_SAMPLING_STEP: f64 = 9.9e7;
+const RECORD_INSTEAD: &str = "record the time of every frame instead";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    FrameTimes,
+    /// A running clock, whose differences are the frame times.
+    Clock,
+}
+
+pub struct Choice<'a> {
+    pub series: &'a Series,
+    pub reading: Reading,
+    pub unit: Unit,
+    pub unit_from: UnitFrom,
+    /// A clock that the frame times must agree with, and the nanoseconds in its unit.
+    pub witness: Option<(&'a Series, f64, Disagreement)>,
+    /// A counter or a clock that every frame has, and that a footer lacks.
+    pub anchor: Option<&'a Series>,
+    /// Any other column that is nearly always a number, if there is no anchor.
+    pub companion: Option<&'a Series>,
+}
+
+pub fn choose<'a>(all: &'a [Series], options: &Options) -> Result<Choice<'a>, String> {
+    let file = File { all, options };
+    let (series, reading) = match &options.column {
+        Some(choice) => file.chosen(choice)?,
+        None => file.evident()?,
+    };
+    file.check_counter(series)?;
+    let clock = file.clocks().find(|clock| clock.column != series.column && accompanies(clock, series));
+    let (unit, unit_from) = match reading {
+        Reading::Clock => file.clock_unit(series)?,
+        Reading::FrameTimes => unit::of_frame_times(series, options.unit, clock.is_some_and(|it| agrees(series, it)))?,
+    };
+    let witness = clock.filter(|_| reading == Reading::FrameTimes).map(|clock| file.witness(clock, series, unit));
+    let is_beside_it = |other: &&Series| other.column != series.column && accompanies(other, series);
+    let anchor = all.iter().filter(is_beside_it).find(|other| file.is_counter(other) || file.is_clock(other));
+    let companion = all.iter().find(is_beside_it).filter(|_| anchor.is_none());
+    Ok(Choice { series, reading, unit, unit_from, witness, anchor, companion })
+}
+
+struct File<'a, 'o> {
+    all: &'a [Series],
+    options: &'o Options,
+}
+
+impl<'a> File<'a, '_> {
+    fn with_meaning(&self, meaning: Meaning) -> impl Iterator<Item = &'a Series> {
+        self.all.iter().filter(move |series| series.name.meaning == meaning)
+    }
+
+    fn is_counter(&self, series: &Series) -> bool {
+        match series.name.meaning {
+            Meaning::Counter => series.rises() || series.counts(),
+            Meaning::Nothing | Meaning::Other => series.counts() && self.all.len() > 1,
+            _ => false,
+        }
+    }
+
+    fn is_clock(&self, series: &Series) -> bool {
+        let is_unnamed_among_others = series.name.text.is_empty() && self.all.len() > 1 && !series.counts();
+        let is_named = series.name.meaning == Meaning::Time || series.notation.is_time_of_day;
+        series.rises() && (is_named || (is_unnamed_among_others && series.count() >= 10))
+    }
+
+    /// The finest first.
+    fn clocks(&self) -> impl Iterator<Item = &'a Series> + use<'a> {
+        let mut clocks: Vec<&Series> = self.all.iter().filter(|series| self.is_clock(series)).collect();
+        clocks.sort_by_key(|clock| is_coarse(clock));
+        clocks.into_iter()
+    }
+
+    fn chosen(&self, choice: &str) -> Result<(&'a Series, Reading), String> {
+        let find = |test: &dyn Fn(&Series) -> bool| self.all.iter().find(|series| test(series));
+        let series = find(&|series| series.name.text == choice)
+            .or_else(|| find(&|series| !series.name.text.is_empty() && plain(&series.name.text) == plain(choice)))
+            .or_else(|| find(&|series| choice.parse() == Ok(series.column + 1)))
+            .ok_or_else(|| format!("there is no column {choice:?} of numbers; the columns are {}", flags(self.all)))?;
+        if series.name.meaning == Meaning::Rate {
+            return Err(holds_fps(series));
+        }
+        let is_long_rise = series.rises() && series.count() >= VALUES_FOR_A_TREND;
+        let is_clock = self.is_clock(series) || (is_long_rise && series.name.meaning != Meaning::FrameTime);
+        Ok((series, if is_clock { Reading::Clock } else { Reading::FrameTimes }))
+    }
+
+    fn evident(&self) -> Result<(&'a Series, Reading), String> {
+        let named: Vec<&Series> = self.with_meaning(Meaning::FrameTime).filter(|it| it.count() > 0).collect();
+        let named = if named.is_empty() { self.with_meaning(Meaning::FrameTime).collect() } else { named };
+        match named.as_slice() {
+            [] => {}
+            &[only] => return self.alone(only),
+            _ => return Err(ask(named)),
+        }
+        let is_level = |series: &&Series| !self.is_counter(series) && !self.is_clock(series);
+        let level: Vec<&Series> = self.all.iter().filter(is_level).collect();
+        if let Some(clock) = self.clocks().next() {
+            return self.beside_a_clock(clock, &level);
+        }
+        if let Some(rate) = self.with_meaning(Meaning::Rate).next() {
+            let is_its_inverse = |series: &&&Series| is_inverse(median(series.values()), rate, series.unit());
+            return level.iter().find(is_its_inverse).map(|&it| (it, Reading::FrameTimes)).ok_or_else(|| holds_fps(rate));
+        }
+        match level.as_slice() {
+            &[only] if only.name.meaning == Meaning::Other => Err(format!(
+                "{} does not look like the time from one frame to the next; if it is, pass --column {0}, and if not, \
+                 {RECORD_INSTEAD}",
+                quoted(only.flag())
+            )),
+            &[only] => self.alone(only),
+            [] => Err(format!("the numbers only count the rows; {RECORD_INSTEAD}")),
+            _ => Err(ask(level)),
+        }
+    }
+
+    /// The one candidate is frame times, unless it keeps rising.
+    fn alone(&self, series: &'a Series) -> Result<(&'a Series, Reading), String> {
+        /// A clock that does not start near zero counts from the machine's start, or from 1970.
+        const LARGE_READING: f64 = 1e5;
+        if !series.rises() || series.count() < VALUES_FOR_A_TREND {
+            return Ok((series, Reading::FrameTimes));
+        }
+        let first = series.values().next().unwrap_or(0.0);
+        let starts_like_a_clock = first <= 5.0 * series.usual_step() || first >= LARGE_READING;
+        let is_like_a_clock = series.steps_evenly() && !series.counts() && starts_like_a_clock;
+        match (series.name.meaning, is_like_a_clock) {
+            (Meaning::FrameTime, false) => Ok((series, Reading::FrameTimes)),
+            (Meaning::FrameTime, true) => Err(format!(
+                "{} only rises, like a clock; head it `time` if it is one, or pass --column {0} if these are frame times",
+                quoted(series.flag())
+            )),
+            (_, true) => Ok((series, Reading::Clock)),
+            (_, false) => Err("the values only rise; head the column `time` if it is a clock, or `dt` if they are \
+                               frame times in the order in which they ran"
+                .into()),
+        }
+    }
+
+    fn beside_a_clock(&self, clock: &'a Series, level: &[&'a Series]) -> Result<(&'a Series, Reading), String> {
+        let may_be_frames = |series: &&&Series| matches!(series.name.meaning, Meaning::Time | Meaning::Nothing);
+        if let Some(&agreeing) = level.iter().filter(may_be_frames).find(|series| agrees(series, clock)) {
+            return Ok((agreeing, Reading::FrameTimes));
+        }
+        if let Some(rate) = self.with_meaning(Meaning::Rate).next()
+            && (is_coarse(clock) || !is_inverse(Some(clock.usual_step()), rate, clock.unit()))
+        {
+            return Err(holds_fps(rate));
+        }
+        if clock.name.text.is_empty() && !level.is_empty() {
+            self.clock_unit(clock)?;
+            return Err(format!(
+                "column {} rises like a clock, and no other agrees with it; pass --column {0} to read its differences, \
+                 or the number of the column of frame times",
+                clock.flag()
+            ));
+        }
+        Ok((clock, Reading::Clock))
+    }
+
+    /// Also refuses a clock that is not read once a frame.
+    fn clock_unit(&self, clock: &Series) -> Result<(Unit, UnitFrom), String> {
+        let name = quoted(clock.flag());
+        if is_coarse(clock) {
+            return Err(format!("the clock {name} is too coarse to time a frame: it often stands still; {RECORD_INSTEAD}"));
+        }
+        let (unit, from) = unit::of_clock(clock, self.options.unit)?;
+        let step = clock.usual_step();
+        let is_steady = clock.steps().all(|other| (other / step - 1.0).abs() < 1e-6);
+        let limit = if is_steady { STEADY_SAMPLING_STEP } else { SAMPLING_STEP };
+        let is_insisted_on = self.options.column.is_some() && self.options.unit.is_some();
+        if step * unit.nanos() >= limit && !is_insisted_on {
+            let seconds = step * unit.nanos() / 1e9;
+            return Err(format!(
+                "by the clock {name}, the rows are samples {seconds:.2} s apart and not consecutive frames; {RECORD_INSTEAD}"
+            ));
+        }
+        Ok((unit, from))
+    }
+
+    /// Refuses rows whose frame numbers go up by more than one, or are out of order.
+    fn check_counter(&self, series: &Series) -> Result<(), String> {
+        let is_frame_number = |counter: &&Series| plain(&counter.name.text).starts_with("frame") && accompanies(counter, series);
+        let Some(counter) = self.with_meaning(Meaning::Counter).find(is_frame_number) else { return Ok(()) };
+        let is_numbering = counter.count() >= 10 && counter.values().all(|number| number.fract() == 0.0) && counter.steps().all(|step| step != 0.0);
+        if is_numbering && !counter.counts() && counter.column != series.column {
+            let name = quoted(counter.flag());
+            return Err(format!(
+                "the rows are not consecutive frames: {name} does not go up by one; open the log unsorted and \
+                 unfiltered, or {RECORD_INSTEAD}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn witness(&self, clock: &'a Series, series: &Series, unit: Unit) -> (&'a Series, f64, Disagreement) {
+        let tick = clock_tick(clock, series, unit);
+        let step = clock.usual_step() * tick;
+        let name = quoted(clock.flag());
+        let are_samples = step >= STEADY_SAMPLING_STEP || !LIKELY_FRAME.contains(&step);
+        let remedy = if are_samples || is_coarse(clock) {
+            format!("they look like samples, so {RECORD_INSTEAD}")
+        } else {
+            let column = quoted(series.flag());
+            format!("if each row is a frame, pass --column {name} to go by the clock, or --column {column} to ignore it")
+        };
+        (clock, tick, Disagreement { clock: name, remedy, is_overruled: self.options.column.is_some() && !are_samples })
+    }
+}
+
+/// Whether nearly every row that has a value of `series` has one of `other` too.
+fn accompanies(other: &Series, series: &Series) -> bool {
+    let both = other.cells.iter().zip(&series.cells).filter(|(one, other)| one.is_some() && other.is_some()).count();
+    both > 0 && 10 * (both + 1) >= 9 * series.count()
+}
+
+/// Whether it often reads the same in two frames.
+fn is_coarse(clock: &Series) -> bool {
+    4 * clock.steps().filter(|&step| step == 0.0).count() > clock.count()
+}
+
+/// The nanoseconds in a clock's unit: the one that it states, or else the one that fits the frame times best.
+fn clock_tick(clock: &Series, series: &Series, unit: Unit) -> f64 {
+    /// .NET and Windows count in these.
+    const HUNDRED_NANOS: f64 = 100.0;
+    let best = median(series.values()).unwrap_or(0.0) * unit.nanos() / clock.usual_step();
+    // Samples are further apart than frames, so a unit that is too large is the likelier one.
+    let distance = |tick: &f64| (tick / best).ln().abs() * if *tick < best { 3.0 } else { 1.0 };
+    let ticks = Unit::ALL.into_iter().map(Unit::nanos).chain([HUNDRED_NANOS]);
+    clock.unit().map(Unit::nanos).or(ticks.min_by(|a, b| distance(a).total_cmp(&distance(b)))).unwrap_or(1.0)
+}
+
+/// Whether the values, in some sensible unit, add up to the time that the clock counts.
+fn agrees(series: &Series, clock: &Series) -> bool {
+    let units = series.unit().map_or_else(|| unit::likely_units(median(series.values()).unwrap_or(0.0)), |it| vec![it]);
+    units.into_iter().any(|unit| {
+        let (mut check, tick) = (ClockCheck::default(), clock_tick(clock, series, unit));
+        for (value, reading) in series.cells.iter().zip(&clock.cells) {
+            if let Some(value) = value {
+                check.observe(reading.map(|reading| reading * tick), (value * unit.nanos()) as i64);
+            }
+        }
+        accompanies(clock, series) && check.agrees_closely()
+    })
+}
+
+/// Whether a time is about one frame at the usual value of a frame rate.
+fn is_inverse(time: Option<f64>, rate: &Series, unit: Option<Unit>) -> bool {
+    let product = time.unwrap_or(0.0) * median(rate.values()).unwrap_or(0.0);
+    let is_a_second = |unit: &Unit| (0.8e9..1.25e9).contains(&(product * unit.nanos()));
+    unit.map_or_else(|| Unit::ALL.iter().any(is_a_second), |unit| is_a_second(&unit))
+}
+
+fn holds_fps(series: &Series) -> String {
+    format!(
+        "{} holds frames a second (fps), which are averages and not consecutive frames; {RECORD_INSTEAD} \
+         (in Fraps, frametimes.csv)",
+        quoted(series.flag())
+    )
+}
+
+fn flags<'a>(series: impl IntoIterator<Item = &'a Series>) -> String {
+    let flag = |series: &Series| if series.name.text.is_empty() { series.flag() } else { quoted(series.flag()) };
+    series.into_iter().take(60).map(flag).collect::<Vec<_>>().join(", ")
+}
+
+fn ask(candidates: Vec<&Series>) -> String {
+    format!("cannot tell which column is the frame time; pass --column with one of {}", flags(candidates))
+}

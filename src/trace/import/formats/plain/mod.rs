@@ -1,0 +1,93 @@
+//! A plain list of frame times, a log with labels, or any table with a column of frame times or a clock.
+//!
+//! `series` finds the columns, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it.
+
+mod choice;
+mod name;
+mod rows;
+mod series;
+mod unit;
+
+use self::{
+    choice::{Choice, Reading},
+    rows::{Rows, Shape},
+    series::Columns,
+};
+use super::layout::Layout;
+use crate::trace::{
+    Error, Source, Trace, UnitFrom,
+    import::{
+        capture::Capture,
+        options::Options,
+        table::{Fields, Head, Scanner, Separator},
+    },
+};
+
+/// How the source names a column that is a clock.
+pub const DIFFERENCE_OF: &str = "difference of";
+/// A growing file is read from this many rows on, if they leave no doubt.
+const FEWEST_GROWING_ROWS: usize = 5;
+
+pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
+    if head.dialect.separator != Separator::Words && series::needs_words(head) {
+        return recognise(&head.in_words(), options);
+    }
+    let columns = series::find(head, options.column.as_deref())?;
+    let first = head.lines.get(columns.first_row).ok_or_else(Capture::no_frames)?;
+    let header = columns.header.map(|index| &head.lines[index]);
+    let shape = shape(head, &columns);
+    if let (Some(header), Separator::Byte(_)) = (header, head.dialect.separator) {
+        head.check_widths(header, columns.first_row)?;
+    }
+    let line = header.unwrap_or(first).number;
+    let choice = choice::choose(&columns.series, options).map_err(|message| Error::at(line, message))?;
+    if head.is_growing && !is_beyond_doubt(&choice) {
+        return Err(Capture::no_frames());
+    }
+
+    let Choice { series, reading, unit, unit_from, witness, anchor, companion } = choice;
+    let mut fields = Fields::default();
+    let notation = if unit_from == UnitFrom::Size { series.notation } else { series.notation.in_unit(unit) };
+    let rows = Rows {
+        field: fields.add(series.column, notation),
+        reading,
+        unit,
+        is_time_of_day: notation.is_time_of_day,
+        label: series.label.clone(),
+        witness: witness.as_ref().map(|(clock, tick, _)| (fields.add(clock.column, clock.notation), *tick)),
+        disagreement: witness.map(|(.., disagreement)| disagreement),
+        anchor: anchor.map(|anchor| fields.add(anchor.column, anchor.notation)),
+        companion: companion.map(|companion| fields.add(companion.column, companion.notation)),
+        shape,
+        previous: None,
+    };
+    let is_titled = series.name.meaning == name::Meaning::Nothing && columns.width == 1;
+    let name = if is_titled { "1".into() } else { series.flag() };
+    let kind = if columns.width == 1 && (header.is_none() || is_titled) { "list" } else { "table" };
+    let name = if reading == Reading::Clock { format!("{DIFFERENCE_OF} {name}") } else { name };
+    Ok(Layout {
+        format: Box::new(rows),
+        scanner: Scanner { dialect: head.dialect, fields },
+        trace: Trace { source: Source::table(kind, &name, unit, unit_from), ..Trace::default() },
+        header: columns.header,
+        first_row: columns.first_row,
+    })
+}
+
+fn shape(head: &Head, columns: &Columns) -> Shape {
+    if columns.width == 1 || (head.dialect.separator == Separator::Words && columns.header.is_none()) {
+        return Shape::Loose;
+    }
+    let header = columns.header.filter(|_| head.dialect.separator != Separator::Words);
+    Shape::Table { width: columns.width, header_width: header.map(|index| head.lines[index].cells.len()) }
+}
+
+/// Whether the few rows so far already show what the whole file will, so that following reads it as a report does.
+fn is_beyond_doubt(choice: &Choice) -> bool {
+    let series = choice.series;
+    let is_likely = |value: f64| unit::LIKELY_FRAME.contains(&(value * choice.unit.nanos()));
+    let is_unit_sure = choice.unit_from != UnitFrom::Size || series.values().all(is_likely);
+    let may_be_a_clock = series.steps().all(|step| step >= 0.0) && series.steps().any(|step| step > 0.0);
+    let is_plainly_frame_times = choice.reading == Reading::FrameTimes && !may_be_a_clock;
+    series.count() >= FEWEST_GROWING_ROWS && is_unit_sure && is_plainly_frame_times
+}

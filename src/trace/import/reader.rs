@@ -1,0 +1,200 @@
+//! Takes a table's text in stretches of any size: recognises its format, and passes that format each whole row.
+
+
+
+use super::{
+    capture::{Capture, Skipped},
+    formats::{self, Format, Verdict},
+    options::Options,
+    table::{Fields, Head, Row, Scanner, Sheet, cell, plain},
+};
+use crate::trace::{Error, Trace};
+
+const MAX_LINE: usize = 256 << 10;
+/// Input that goes on this long without a frame is not a trace.
+const MAX_FRAMELESS_BYTES: usize = 16 << 20;
+/// With this much text, more would not change what the format is.
+const ENOUGH_TO_JUDGE: usize = 128 << 10;
+/// Input that is still growing is refused only once it has this many lines with digits.
+const LINES_TO_REFUSE: usize = 30;
+
+pub struct Reader {
+    options: Options,
+    /// Text that has not been read yet: all of it until the format is known, then the start of a row.
+    pending: Vec<u8>,
+    sheet: Sheet,
+    rows: Option<Rows>,
+}
+
+impl Reader {
+    pub fn new(options: &Options) -> Self {
+        Self { options: options.clone(), pending: Vec::new(), sheet: Sheet::default(), rows: None }
+    }
+
+    /// The text so far, while its format is unknown.
+    pub fn unopened(&self) -> Option<&[u8]> {
+        self.rows.is_none().then_some(&self.pending)
+    }
+
+    /// What scans the coming rows, once the format is known.
+    pub fn scanner(&self) -> Option<&Scanner> {
+        self.rows.as_ref().map(|rows| &rows.scanner)
+    }
+
+    pub fn feed(&mut self, text: &[u8]) -> Result<(), Error> {
+        self.feed_scanned(text, None)
+    }
+
+    /// Takes more text, perhaps with the sheet that the current scanner made of it.
+    pub fn feed_scanned(&mut self, mut text: &[u8], sheet: Option<&Sheet>) -> Result<(), Error> {
+        // The sheet is of no use if a quoted cell runs on into this text.
+        if let Some((rows, sheet)) = self.rows.as_mut().zip(sheet).filter(|_| self.pending.is_empty()) {
+            text = &text[rows.read(text, sheet)?..];
+        }
+        self.pending.extend_from_slice(text);
+        self.read_pending(false)
+    }
+
+    /// The frames read since the last piece, if there are any.
+    pub fn piece(&mut self) -> Result<Option<Trace>, Error> {
+        self.rows.as_mut().map_or(Ok(None), |rows| rows.capture.piece())
+    }
+
+    pub fn finish(self) -> Result<Trace, Error> {
+        self.finish_with(&[])
+    }
+
+    /// Takes the last of the text, and returns all frames that no piece has held.
+    pub fn finish_with(mut self, text: &[u8]) -> Result<Trace, Error> {
+        self.pending.extend_from_slice(text);
+        self.read_pending(true)?;
+        self.rows.ok_or_else(Capture::no_frames)?.capture.finish()
+    }
+
+    fn read_pending(&mut self, is_last: bool) -> Result<(), Error> {
+        if self.rows.is_none() {
+            self.open(is_last)?;
+        }
+        while let Some(rows) = &mut self.rows {
+            rows.scanner.scan(&self.pending, is_last, &mut self.sheet);
+            let length = rows.read(&self.pending, &self.sheet)?;
+            self.pending.drain(..length);
+            if length == 0 {
+                break;
+            }
+        }
+        if self.pending.len() >= MAX_LINE {
+            return Err(Error::at(self.rows.as_ref().map_or(1, |rows| rows.line), LONG_LINE));
+        }
+        Ok(())
+    }
+
+    /// Recognises the format, unless the text is too short to tell yet.
+    fn open(&mut self, is_last: bool) -> Result<(), Error> {
+        // A CR at the very end may be half of a CRLF.
+        let ended = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
+        let whole_lines = memchr::memrchr2(b'\n', b'\r', ended).map(|at| &self.pending[..=at]);
+        let Some(text) = is_last.then_some(self.pending.as_slice()).or(whole_lines) else { return Ok(()) };
+        let with_digits = text.split(|byte| b"\r\n".contains(byte)).filter(|line| line.iter().any(u8::is_ascii_digit));
+        let is_growing = !is_last
+            && self.pending.len() < ENOUGH_TO_JUDGE
+            && with_digits.filter(|line| !cell::is_comment(line)).nth(LINES_TO_REFUSE - 1).is_none();
+        match Head::new(text, is_growing).and_then(|head| Rows::open(&head, &self.options)) {
+            Ok((rows, offset)) => {
+                self.rows = Some(rows);
+                self.pending.drain(..offset);
+            }
+            Err(_) if is_growing => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+const LONG_LINE: &str = "the line is over 256 KiB long, the limit; expected a text file with a row for each frame";
+
+/// A table whose format is known.
+struct Rows {
+    format: Box<dyn Format>,
+    scanner: Scanner,
+    capture: Capture,
+    /// The header's text in plain form. Another run begins where it comes again.
+    header: Option<String>,
+    /// The number of the next line.
+    line: usize,
+    /// Of the latest row that held a frame.
+    width: usize,
+    frameless_bytes: usize,
+}
+
+impl Rows {
+    /// Also gives the offset of the first row.
+    fn open(head: &Head, options: &Options) -> Result<(Self, usize), Error> {
+        let layout = formats::recognise(head, options)?;
+        let (offset, line) = head.position_of(layout.first_row);
+        let rows = Self {
+            format: layout.format,
+            scanner: layout.scanner,
+            capture: Capture::new(layout.trace, options),
+            header: layout.header.map(|index| plain(&head.lines[index].text)),
+            line,
+            width: 0,
+            frameless_bytes: 0,
+        };
+        Ok((rows, offset))
+    }
+
+    /// Reads the rows of a sheet, and returns how much text they took. It stops early where the columns change.
+    fn read(&mut self, text: &[u8], sheet: &Sheet) -> Result<usize, Error> {
+        let (mut length, mut new_fields) = (0, None);
+        for row in self.scanner.rows(text, sheet) {
+            let bytes = row.next - length;
+            self.capture.line = self.line;
+            self.frameless_bytes += bytes;
+            new_fields = self.read_row(&row, bytes).map_err(|message| Error::at(self.line, message))?;
+            self.line += row.lines;
+            length = row.next;
+            if new_fields.is_some() {
+                break;
+            }
+        }
+        if let Some(fields) = new_fields {
+            self.scanner.fields = *fields;
+        }
+        Ok(length)
+    }
+
+    #[inline]
+    fn read_row(&mut self, row: &Row, bytes: usize) -> Result<Option<Box<Fields>>, String> {
+        if bytes > MAX_LINE {
+            return Err(LONG_LINE.into());
+        }
+        if self.frameless_bytes > MAX_FRAMELESS_BYTES {
+            return Err("16 MiB have passed without a frame; expected a row for each frame".into());
+        }
+        if row.is_comment() {
+            self.format.read_comment(row, &mut self.capture);
+            return Ok(None);
+        }
+        if row.is_unterminated() && !row.is_blank() && (row.width() < self.width || self.format.may_be_torn(row)) {
+            self.capture.skip(Skipped::TornLine, row.line());
+            return Ok(None);
+        }
+        match self.format.read(row, &mut self.capture)? {
+            Verdict::Frame => {
+                self.width = row.width();
+                self.frameless_bytes = 0;
+            }
+            Verdict::NewColumns(fields) => return Ok(Some(fields)),
+            Verdict::Stray if row.is_blank() => {}
+            Verdict::Stray if self.is_header(row) => self.capture.restart(Vec::new()),
+            Verdict::Stray => self.capture.skip(Skipped::StrayLine, row.line()),
+            Verdict::Ignored => {}
+        }
+        Ok(None)
+    }
+
+    fn is_header(&self, row: &Row) -> bool {
+        self.header.as_ref().is_some_and(|header| *header == plain(&String::from_utf8_lossy(row.line())))
+    }
+}

@@ -1,0 +1,64 @@
+//! The text of one cell, and the checks on a time read from one.
+
+use crate::{
+    timestep::Nanos,
+    trace::{MAX_FRAME_TIME, Unit},
+};
+
+/// A cell without its padding and quotes.
+#[inline]
+pub fn trim(cell: &[u8]) -> &[u8] {
+    match cell.trim_ascii() {
+        [b'"', inner @ .., b'"'] => inner.trim_ascii(),
+        bare => bare,
+    }
+}
+
+/// A cell for a message: short, and with control characters escaped.
+pub fn quoted(cell: impl AsRef<[u8]>) -> String {
+    format!("{:?}", String::from_utf8_lossy(cell.as_ref()).chars().take(40).collect::<String>())
+}
+
+/// Whether a line that starts with this cell is a comment.
+pub fn is_comment(cell: &[u8]) -> bool {
+    cell.starts_with(b"//") || cell.starts_with(b"```") || (cell.starts_with(b"#") && !is_failed_number(cell))
+}
+
+/// Whether a program or a spreadsheet meant to write a number here, and had none.
+pub fn is_failed_number(cell: &[u8]) -> bool {
+    const WORDS: [&str; 10] =
+        ["nan", "-nan", "inf", "-inf", "infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"];
+    WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether it says that there is no value.
+#[inline]
+pub fn is_absent(cell: &[u8]) -> bool {
+    cell.is_empty() || ["na", "n/a", "nil", "null", "none", "-"].iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Rounds a span of time to nanoseconds, if a frame could last that long.
+#[inline]
+pub fn span(value: f64, unit: Unit) -> Option<Nanos> {
+    let nanos = value * unit.nanos();
+    (0.0..=MAX_FRAME_TIME as f64).contains(&nanos).then_some((nanos + 0.5) as Nanos)
+}
+
+/// Says why a cell, which holds this value if any, is no span of time. `what` names it.
+#[cold]
+pub fn complain(cell: &[u8], value: Option<f64>, unit: Unit, what: &str) -> String {
+    let fault = match value.or_else(|| fast_float2::parse(cell).ok().filter(|value: &f64| !value.is_finite())) {
+        None if cell.is_empty() => "is missing",
+        None => "is not a number",
+        Some(value) if !value.is_finite() => "is not finite",
+        Some(..0.0) => "is negative",
+        Some(_) => "is over 24 hours, the limit",
+    };
+    let expected = match unit {
+        Unit::S => "seconds, such as 0.016667",
+        Unit::Ms => "milliseconds, such as 16.667",
+        Unit::Us => "microseconds, such as 16667",
+        Unit::Ns => "nanoseconds, such as 16666667",
+    };
+    format!("the {what} {} {fault}; expected {expected}", quoted(cell))
+}

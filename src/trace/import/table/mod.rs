@@ -1,0 +1,12 @@
+//! Text with rows and cells, as people and programs really save it. Nothing here knows any particular format.
+
+pub mod cell;
+mod head;
+mod notation;
+mod sheet;
+mod split;
+
+pub use head::{Head, Line, median, plain, quantile};
+pub use notation::{Notation, unit_named};
+pub use sheet::{Field, Fields, Row, Scanner, Sheet};
+pub use split::Separator;

@@ -1,0 +1,271 @@
+//! How a column spells its numbers: the decimal mark, thousands separators, a unit after each, or a time of day.
+
+use std::ops::Range;
+
+use super::{cell, split::Separator};
+use crate::trace::Unit;
+
+/// The decimal mark. The other of point and comma may then separate thousands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+    /// Nothing has shown which, so a point is decimal, and a comma is too unless it can separate thousands.
+    #[default]
+    Either,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Notation {
+    pub mark: Mark,
+    /// The unit that a cell such as `16ms` is converted to. Without one, that cell is no number.
+    pub unit: Option<Unit>,
+    /// Cells such as `14:03:22.5`, which are read as seconds.
+    pub is_time_of_day: bool,
+}
+
+impl Notation {
+    /// Works out a column's notation from its first cells. `elsewhere` is the mark that other columns show.
+    pub(super) fn of(cells: &[&str], elsewhere: Mark, separator: Separator) -> Self {
+        let is_most = |count: usize| 2 * count > cells.len();
+        if is_most(cells.iter().filter(|cell| time_of_day(cell).is_some()).count()) {
+            return Self { unit: Some(Unit::S), is_time_of_day: true, ..Self::default() };
+        }
+        let (numerals, units): (Vec<&str>, Vec<Option<Unit>>) = cells.iter().map(|cell| split_unit(cell)).unzip();
+        let units: Vec<Unit> = units.into_iter().flatten().collect();
+        let mark = Mark::shown_by(numerals.iter().copied()).or_else(|| likely_mark(&numerals, elsewhere, separator));
+        let unit = is_most(units.len()).then(|| units[units.len() / 2]);
+        Self { mark: mark.unwrap_or(elsewhere), unit, is_time_of_day: false }
+    }
+
+    #[must_use]
+    pub fn in_unit(self, unit: Unit) -> Self {
+        if self.is_time_of_day { self } else { Self { unit: Some(unit), ..self } }
+    }
+
+    /// The number in a trimmed cell.
+    pub fn parse(self, cell: &str) -> Option<f64> {
+        if self.is_time_of_day {
+            return time_of_day(cell);
+        }
+        let (numeral, unit) = split_unit(cell);
+        let value = self.mark.parse(numeral)?;
+        match unit {
+            Some(unit) => Some(value * unit.nanos() / self.unit?.nanos()),
+            None => Some(value),
+        }
+    }
+
+    /// The number in an untrimmed cell of `text`, or NaN.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
+    pub(super) fn parse_in(self, text: &[u8], cell: Range<usize>) -> f64 {
+        let mark = if self.mark == Mark::Comma { b',' } else { b'.' };
+        if cell.is_empty() {
+            return f64::NAN;
+        }
+        short_decimal(text, cell.clone(), mark).unwrap_or_else(|| self.parse_slowly(&text[cell]))
+    }
+
+    #[inline(never)]
+    fn parse_slowly(self, raw: &[u8]) -> f64 {
+        let cell = cell::trim(raw);
+        let usual = || fast_float2::parse(cell).ok().filter(|_| self.mark != Mark::Comma);
+        usual().or_else(|| self.parse(str::from_utf8(cell).ok()?)).unwrap_or(f64::NAN)
+    }
+}
+
+/// Whether a cell is a number in any notation.
+pub(super) fn is_number(cell: &str) -> bool {
+    Mark::Either.parse(split_unit(cell).0).is_some()
+}
+
+impl Mark {
+    /// The mark that most of the numerals prove. `1,234` proves nothing, while `1,23` and `1.234,5` do.
+    pub(super) fn shown_by<'a>(numerals: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut lead_of_point = 0;
+        for numeral in numerals.filter(|numeral| numeral.bytes().any(|byte| matches!(byte, b'.' | b','))) {
+            lead_of_point += i32::from(Self::Point.parse(numeral).is_some());
+            lead_of_point -= i32::from(Self::Comma.parse(numeral).is_some());
+        }
+        (lead_of_point != 0).then_some(if lead_of_point > 0 { Self::Point } else { Self::Comma })
+    }
+
+    fn parse(self, numeral: &str) -> Option<f64> {
+        if !numeral.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let plain = || fast_float2::parse(numeral).ok();
+        let with_comma = || ungroup(numeral, ',', '.');
+        match self {
+            Self::Point => plain().or_else(|| ungroup(numeral, '.', ',')),
+            Self::Comma => with_comma(),
+            Self::Either => plain().or_else(|| ungroup(numeral, '.', ',')).or_else(with_comma),
+        }
+    }
+}
+
+/// Reads a numeral whose whole part may be written in groups of three.
+fn ungroup(numeral: &str, decimal_mark: char, separator: char) -> Option<f64> {
+    if !numeral.starts_with(|c: char| c.is_ascii_digit() || "+-−,.".contains(c)) {
+        return None;
+    }
+    let (whole, fraction) = numeral.split_once(decimal_mark).unwrap_or((numeral, ""));
+    let mut groups = whole.split([separator, ' ', '\'', '\u{a0}', '\u{202f}']);
+    let mut digits = groups.next()?.replace('−', "-");
+    let leading = digits.trim_start_matches(['+', '-']);
+    let can_lead = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
+    for group in groups {
+        if !can_lead || group.len() != 3 || !group.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        digits.push_str(group);
+    }
+    if !fraction.is_empty() {
+        digits.push('.');
+        digits.push_str(fraction);
+    }
+    fast_float2::parse(digits).ok()
+}
+
+/// For numerals such as `1,234`, which prove nothing. The mark is decimal, unless that puts them far from the column's
+/// whole numbers.
+fn likely_mark(numerals: &[&str], elsewhere: Mark, separator: Separator) -> Option<Mark> {
+    let sorted = |mark: Mark, keep: &dyn Fn(&str) -> bool| {
+        let kept = numerals.iter().filter(|numeral| keep(numeral));
+        let mut values: Vec<f64> = kept.filter_map(|numeral| mark.parse(numeral)).filter(|&it| it > 0.0).collect();
+        values.sort_by(f64::total_cmp);
+        values
+    };
+    let whole = sorted(Mark::Point, &|numeral| !numeral.contains([',', '.']));
+    let with_comma = sorted(Mark::Comma, &|numeral| numeral.contains(','));
+    let with_point = sorted(Mark::Point, &|numeral| numeral.contains('.'));
+    let middle = |values: &[f64]| values.get(values.len() / 2).copied();
+    let is_far = |values| middle(values).zip(middle(&whole)).is_some_and(|(a, b)| a.max(b) > 2.0 * a.min(b));
+    // Programs print decimal points everywhere, so a point separates thousands only in a spreadsheet's layouts.
+    let may_group = matches!(separator, Separator::Byte(b';') | Separator::None) && whole.len() > 9 * with_point.len();
+    match (with_comma.is_empty(), with_point.is_empty()) {
+        (false, _) if is_far(&with_comma) || (whole.is_empty() && elsewhere == Mark::Point) => Some(Mark::Point),
+        (false, _) => Some(Mark::Comma),
+        (true, false) if may_group && is_far(&with_point) => Some(Mark::Comma),
+        (true, _) => None,
+    }
+}
+
+pub fn unit_named(word: &str) -> Option<Unit> {
+    match word.to_lowercase().as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(Unit::S),
+        "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => Some(Unit::Ms),
+        "us" | "µs" | "μs" | "usec" | "usecs" | "micros" | "microsecond" | "microseconds" => Some(Unit::Us),
+        "ns" | "nsec" | "nsecs" | "nanos" | "nanosecond" | "nanoseconds" => Some(Unit::Ns),
+        _ => None,
+    }
+}
+
+/// Parts `16.7 ms` into its numeral and its unit.
+fn split_unit(cell: &str) -> (&str, Option<Unit>) {
+    let numeral = cell.trim_end_matches(char::is_alphabetic);
+    if numeral.len() == cell.len() || numeral.is_empty() {
+        return (cell, None);
+    }
+    unit_named(&cell[numeral.len()..]).map_or((cell, None), |unit| (numeral.trim_end(), Some(unit)))
+}
+
+/// Seconds since midnight, from `14:03:22.5` with or without a date before it and a zone after it.
+fn time_of_day(cell: &str) -> Option<f64> {
+    let (date_and_hour, rest) = cell.split_once(':')?;
+    let (minutes, rest) = rest.split_once(':')?;
+    let hours = date_and_hour.rsplit([' ', 'T']).next()?;
+    let seconds = rest.split(['Z', '+', '-', ' ']).next()?.replace([',', ':'], ".");
+    let minutes = 60 * u32::from(hours.parse::<u8>().ok()?) + u32::from(minutes.parse::<u8>().ok()?);
+    Some(f64::from(60 * minutes) + seconds.parse::<f64>().ok().filter(|seconds| seconds.is_finite())?)
+}
+
+const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/// Reads a signed decimal of up to 16 characters, eight at a time. That is nearly every cell, and several times
+/// as fast as a general parser. The result is the same, since one division of exact numbers rounds correctly.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
+fn short_decimal(text: &[u8], cell: Range<usize>, mark: u8) -> Option<f64> {
+    let before_end: &[u8; 16] = text.get(..cell.end)?.last_chunk()?;
+    let is_negative = text[cell.start] == b'-';
+    let length = cell.len() - usize::from(is_negative);
+    let word = |at: usize| before_end[at..].first_chunk().map(|bytes| u64::from_le_bytes(*bytes));
+    let (digits, decimals) = match length {
+        1..=8 => eight_digits(word(8)?, length, mark).filter(|(_, decimals)| length > 1 || decimals.is_none())?,
+        9..=16 => match (eight_digits(word(0)?, length - 8, mark)?, eight_digits(word(8)?, 8, mark)?) {
+            ((high, decimals), (low, None)) => (high * 100_000_000 + low, decimals.map(|count| count + 8)),
+            ((high, None), (low, decimals)) => (high * 10_000_000 + low, decimals),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let size = decimals.map_or(digits as f64, |count| digits as f64 / POWERS_OF_TEN[count & 15]);
+    Some(if is_negative { -size } else { size })
+}
+
+/// The value of the last `length` characters of a word without their decimal mark, and how many follow the mark.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
+fn eight_digits(word: u64, length: usize, mark: u8) -> Option<(i64, Option<usize>)> {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let mut digits = (word ^ (EACH_BYTE * u64::from(b'0'))) & (u64::MAX << (64 - 8 * length));
+    // The top bit of each byte that is over 9.
+    let others = (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80);
+    let mut decimals = None;
+    if others != 0 {
+        let shift = others.trailing_zeros() - 7;
+        if others & (others - 1) != 0 || (word >> shift) as u8 != mark {
+            return None;
+        }
+        let before_mark = digits & ((1 << shift) - 1);
+        let after_mark = digits & (!0xff << shift);
+        digits = before_mark << 8 | after_mark;
+        decimals = Some(7 - shift as usize / 8);
+    }
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32).cast_signed(), decimals))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn column(cells: &[&str]) -> Vec<f64> {
+        let notation = Notation::of(cells, Mark::Either, Separator::None);
+        cells.iter().map(|cell| notation.parse(cell).unwrap()).collect()
+    }
+
+    #[test]
+    fn a_column_shows_what_its_commas_and_points_mean() {
+        assert_eq!(column(&["16", "17", "1,234"]), [16.0, 17.0, 1234.0]);
+        assert_eq!(column(&["16,448", "17,500"]), [16.448, 17.5]);
+        assert_eq!(column(&["16", "17", "16,500"]), [16.0, 17.0, 16.5]);
+        assert_eq!(column(&["16,5", "1,234", "1.234,5"]), [16.5, 1.234, 1234.5]);
+        assert_eq!(column(&["16.5", "1,234", "1 234.5"]), [16.5, 1234.0, 1234.5]);
+        assert_eq!(column(&["16.666.667", "950.000"]), [16_666_667.0, 950_000.0]);
+    }
+
+    #[test]
+    fn units_and_times_of_day_are_converted() {
+        assert_eq!(column(&["950µs", "16.5 ms", "1.5s"]), [0.95, 16.5, 1500.0]);
+        assert_eq!(column(&["01:00:02.5", "2024-1-5 1:00:03", "2024-01-05T01:00:04Z"]), [3602.5, 3603.0, 3604.0]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(20_000))]
+
+        #[test]
+        fn the_fast_path_reads_what_the_standard_library_reads(cell in "-?[0-9]{0,10}[.x/:é-]?[0-9]{0,9}") {
+            let text = format!("99.99999999,9é99{cell}");
+            let fast = short_decimal(text.as_bytes(), text.len() - cell.len().max(1)..text.len(), b'.');
+            let usual = cell.parse::<f64>().ok().filter(|_| cell.trim_start_matches('-').len() <= 16);
+            prop_assert!(cell.is_empty() || fast == usual, "{fast:?} {usual:?}");
+        }
+    }
+}

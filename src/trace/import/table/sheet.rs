@@ -1,0 +1,199 @@
+//! A stretch of text split into rows, with the numbers of the wanted columns parsed. Any thread can make one.
+
+use std::ops::RangeInclusive;
+
+use super::{
+    cell,
+    notation::Notation,
+    split::{Dialect, Separator, Starts},
+};
+use crate::{timestep::Nanos, trace::Unit};
+
+/// A column whose numbers are parsed ahead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Field {
+    pub column: usize,
+    slot: usize,
+}
+
+/// The columns that a format wants as numbers.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Fields(Vec<(usize, Notation)>);
+
+impl Fields {
+    pub fn add(&mut self, column: usize, notation: Notation) -> Field {
+        let slot = self.0.iter().position(|known| *known == (column, notation)).unwrap_or_else(|| {
+            self.0.push((column, notation));
+            self.0.len() - 1
+        });
+        Field { column, slot }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Scanner {
+    pub dialect: Dialect,
+    pub fields: Fields,
+}
+
+impl Scanner {
+    /// Fills a sheet with the whole rows of `text`. Unless `is_last`, a row with no line end is left for later.
+    pub fn scan(&self, text: &[u8], is_last: bool, sheet: &mut Sheet) {
+        sheet.starts.truncate(0);
+        sheet.rows.clear();
+        let mut start = 0;
+        while start < text.len() {
+            let first_cell = sheet.starts.as_slice().len();
+            let Some(end) = self.dialect.split(text, start, is_last, &mut sheet.starts) else { break };
+            let width = sheet.starts.as_slice().len() - first_cell - 1;
+            let [first_cell, width, next, lines] = [first_cell, width, end.next, end.lines].map(|it| it as u32);
+            sheet.rows.push(Extent { first_cell, width, next, lines });
+            start = end.next;
+        }
+        self.parse_numbers(text, sheet);
+    }
+
+    /// A column at a time, since its cells look alike and the processor then predicts every branch.
+    fn parse_numbers(&self, text: &[u8], sheet: &mut Sheet) {
+        let (starts, stride) = (sheet.starts.as_slice(), self.fields.0.len());
+        sheet.numbers.resize(sheet.rows.len() * stride, 0.0);
+        for (slot, &(column, notation)) in self.fields.0.iter().enumerate() {
+            for (row, numbers) in sheet.rows.iter().zip(sheet.numbers.chunks_exact_mut(stride)) {
+                let at = row.first_cell as usize + column;
+                numbers[slot] = if column < row.width as usize {
+                    notation.parse_in(text, self.dialect.separator.trim(text, starts[at], starts[at + 1]))
+                } else {
+                    f64::NAN
+                };
+            }
+        }
+    }
+
+    /// The rows of a sheet that this scanner made of this text.
+    #[inline]
+    pub fn rows<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet) -> impl Iterator<Item = Row<'a, 's>> + use<'a, 's> {
+        let (separator, stride) = (self.dialect.separator, self.fields.0.len());
+        sheet.rows.iter().enumerate().map(move |(index, row)| Row {
+            text,
+            separator,
+            starts: &sheet.starts.as_slice()[row.first_cell as usize..][..=row.width as usize],
+            numbers: &sheet.numbers[index * stride..][..stride],
+            next: row.next as usize,
+            lines: row.lines as usize,
+        })
+    }
+
+    pub fn line_end(&self) -> u8 {
+        self.dialect.line_end
+    }
+}
+
+#[derive(Debug)]
+struct Extent {
+    first_cell: u32,
+    width: u32,
+    next: u32,
+    lines: u32,
+}
+
+/// Reused from one stretch to the next: fresh memory costs more than parsing does.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    starts: Starts,
+    rows: Vec<Extent>,
+    /// For each row, a number for each field; NaN where the cell holds none.
+    numbers: Vec<f64>,
+}
+
+/// A row has at least one cell.
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a, 's> {
+    text: &'a [u8],
+    separator: Separator,
+    starts: &'s [u32],
+    numbers: &'s [f64],
+    /// The offset of the next row.
+    pub next: usize,
+    /// More than one if a quoted cell holds line breaks.
+    pub lines: usize,
+}
+
+impl<'a> Row<'a, '_> {
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// A cell without padding and quotes; empty if the row has no such column.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &'a [u8] {
+        match self.starts.get(column..) {
+            Some(&[start, next, ..]) => cell::trim(&self.text[self.separator.trim(self.text, start, next)]),
+            _ => &[],
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> {
+        (0..self.width()).map(|column| self.cell(column))
+    }
+
+    /// Neighbouring cells as they were written, as far as the row has them.
+    #[inline]
+    pub fn raw(&self, columns: RangeInclusive<usize>) -> &'a [u8] {
+        let [start, next] = [*columns.start(), columns.end() + 1].map(|column| self.starts[column.min(self.width())]);
+        self.text.get(start as usize..next as usize - 1).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn line(&self) -> &'a [u8] {
+        self.raw(0..=self.width())
+    }
+
+    #[inline]
+    pub fn number(&self, field: Field) -> Option<f64> {
+        Some(self.numbers[field.slot]).filter(|value| !value.is_nan())
+    }
+
+    /// The number in a column that is no field, in the usual notations.
+    #[inline]
+    pub fn parse(&self, column: usize) -> Option<f64> {
+        match self.cell(column) {
+            &[digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
+            cell => Notation::default().parse(str::from_utf8(cell).ok()?),
+        }
+    }
+
+    /// Whether it is labelled as a statistic of the rows above, as a spreadsheet's last rows are.
+    pub fn is_footer(&self) -> bool {
+        const LABELS: [&str; 14] =
+            ["total", "totals", "sum", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count", "frames", "stdev"];
+        let is_label = |cell: &[u8]| {
+            let word = cell.split(|byte| b" :".contains(byte)).next().unwrap_or_default();
+            LABELS.iter().any(|label| word.eq_ignore_ascii_case(label.as_bytes()))
+        };
+        self.cells().filter(|cell| cell.first().is_some_and(u8::is_ascii_alphabetic)).any(is_label)
+    }
+
+    /// A span of time. `what` names it in the error.
+    #[inline]
+    pub fn span(&self, field: Field, unit: Unit, what: &str) -> Result<Nanos, String> {
+        cell::span(self.numbers[field.slot], unit)
+            .ok_or_else(|| cell::complain(self.cell(field.column), self.number(field), unit, what))
+    }
+
+    #[inline]
+    pub fn is_comment(&self) -> bool {
+        let first_byte = self.text.get(self.starts[0] as usize);
+        !first_byte.is_some_and(u8::is_ascii_alphanumeric) && cell::is_comment(self.cell(0))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells().all(<[u8]>::is_empty)
+    }
+
+    /// Whether the input stopped before the row's line end, as when its writer is killed.
+    #[inline]
+    pub fn is_unterminated(&self) -> bool {
+        self.starts[self.width()] as usize > self.text.len()
+    }
+}

@@ -1,0 +1,75 @@
+//! Format 1, as the dashboard, a recorder or any other program writes it.
+
+use super::*;
+
+#[test]
+fn a_torn_last_line_is_skipped_with_a_notice() {
+    for tail in ["19", "19000000,100,20", "19000000,100,2000,50,1,segment=drop|drop:8@6"] {
+        let trace = open_text(format!("{NATIVE}{tail}")).unwrap();
+        assert_eq!(trace.frames.len(), 3);
+        assert_eq!(trace.notices, ["skipped line 7, the last, which is cut short"]);
+    }
+}
+
+#[test]
+fn a_lost_reply_is_unmeasured_unless_none_ever_came() {
+    let outputs = |trace: &Trace| (0..trace.frames.len()).map(|index| trace.output(index)).collect::<Vec<_>>();
+    assert_eq!(outputs(&open_text(NATIVE).unwrap()), [Some(2100), None, Some(3100)]);
+    let silent = open_text(NATIVE.replace(",2000,", ",,").replace(",3000,", ",,")).unwrap();
+    assert_eq!((outputs(&silent), silent.basis.output), (vec![Some(100); 3], OutputBasis::WriteTime));
+}
+
+#[test]
+fn a_header_that_claims_vsync_is_believed_only_if_the_frames_agree() {
+    let basis = |dt: &str| {
+        let text = format!("# tickscope trace 1\n# display-hz: 60\n# vsync: 1\ndt_ns,update_ns\n{}", dt.repeat(9));
+        open_text(text).unwrap().basis.display
+    };
+    assert_eq!(basis("16666667,5\n"), DisplayBasis::FittedGrid(Rate::hz(60)));
+    assert_eq!(basis("2000000,5\n"), DisplayBasis::FrameStart);
+}
+
+
+#[test]
+fn any_program_may_print_any_of_the_columns_in_any_order() {
+    let trace = open_text("x,blame,mood,dt_ns,ticks\n-1.5,\"a, \"\"b\"\"\",ok,16000000,\nnan,,ok,17000000,2\n").unwrap();
+    let cells = |column| [0, 1].map(|index| trace.frames.get(column, index));
+    assert_eq!([cells(Column::X), cells(Column::Ticks)], [[Some(-1.5), None], [None, Some(2.0)]]);
+    assert_eq!(trace.frames.label(Column::Blame, 0), Some("a, \"b\""));
+    assert!(trace.is_observed() && !trace.declares_policy());
+    let notices = ["skipped the unknown column \"mood\"", "skipped 1 cell that holds no usable number: \"nan\" on line 3"];
+    assert_eq!(trace.notices, notices);
+}
+
+#[test]
+fn the_ticks_of_an_exported_policy_do_not_pass_for_a_games() {
+    let export = "frame,dt_ns,ticks,leftover_ns,dropped_ns\n0,16000000,1,5,0\n1,17000000,1,5,0\n";
+    assert!(!open_text(export).unwrap().is_observed());
+}
+
+#[test]
+fn an_unknown_event_is_skipped_with_a_notice() {
+    let trace = open_text(NATIVE.replace("key=kick", "jump=3 key=kick")).unwrap();
+    assert_eq!(trace.events, open_text(NATIVE).unwrap().events);
+    assert_eq!(trace.notices, ["skipped 1 unknown event: \"jump=3\" on line 5"]);
+}
+
+#[test]
+fn whatever_a_game_prints_between_its_rows_is_counted_and_skipped() {
+    let prints = ["player joined", "42", "12.5,300", "1\t2\t3", "\"unclosed", "a,b,c,d,e,f", "loading...16000000,1,,,,"];
+    for print in prints {
+        let trace = open_text(format!("hello\n{}", NATIVE.replace("\n17000000", &format!("\n{print}\n17000000")))).unwrap();
+        assert_eq!(trace.frames, open_text(NATIVE).unwrap().frames, "{print}");
+        assert!(trace.notices[0].starts_with("skipped 1 line") && trace.notices[0].ends_with("line 6"), "{print}");
+    }
+}
+
+#[test]
+fn a_game_may_restart_in_the_middle_of_a_row_with_other_columns_and_another_policy() {
+    let second = "# tickscope trace 1\n# policy: clamp:5@50\n# source: LOVE 11.5\nticks,dt_ns\n3,19000000\n";
+    let trace = open_text(format!("{NATIVE}16000000,1{second}")).unwrap();
+    assert_eq!((trace.frames.len(), trace.frames.dt(3), trace.frames.get(Column::Ticks, 3)), (4, 19_000_000, Some(3.0)));
+    let events: Vec<String> = trace.events.iter().filter(|(at, _)| *at == 3).map(|(_, event)| event.to_string()).collect();
+    assert_eq!(events, ["restart", "segment=bounce|clamp:5@50/interpolate", "tick-cost=0s"]);
+    assert_eq!(open_text(second).unwrap().engine(), Some("love"));
+}
