@@ -97,7 +97,8 @@ fn read_json(input: impl Read, options: &Options) -> Result<Trace, Error> {
     match json::read(input, options)? {
         Json::Capture(capture) => capture.finish(),
         Json::Table(text) => {
-            let mut trace = read(&mut text.as_slice() as &mut (dyn Read + Send), options).map_err(Error::without_line)?;
+            let mut trace =
+                read(&mut text.as_slice() as &mut (dyn Read + Send), options).map_err(Error::without_line)?;
             trace.source.format = "JSON array";
             Ok(trace)
         }

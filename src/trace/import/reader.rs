@@ -1,7 +1,5 @@
 //! Takes a table's text in stretches of any size: recognises its format, and passes that format each whole row.
 
-
-
 use super::{
     capture::{Capture, Skipped},
     formats::{self, Format, Verdict},

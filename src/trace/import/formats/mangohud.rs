@@ -27,7 +27,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let notation = |column| head.notation(index + 1, column);
     let [rates, times] = [fps, frametime].map(notation);
     // Microseconds up to 0.6.8, where the product is a million, and milliseconds since, where it is a thousand.
-    let products = head.rows(index + 1).filter_map(|row| Some(rates.parse(row.cell(fps))? * times.parse(row.cell(frametime))?));
+    let products =
+        head.rows(index + 1).filter_map(|row| Some(rates.parse(row.cell(fps))? * times.parse(row.cell(frametime))?));
     let found = if median(products).is_some_and(|product| product > 30_000.0) { Unit::Us } else { Unit::Ms };
     let (unit, unit_from) = options.unit_or(found, UnitFrom::FrameRate);
 
@@ -61,10 +62,11 @@ fn is_junk(nanos: f64, elapsed: f64) -> bool {
 
 impl Format for Rows {
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
-        if row.number(self.fps).is_none() && (row.number(self.frametime).is_none() || !cell::is_failed_number(row.cell(self.fps.column))) {
+        let elapsed = self.elapsed.and_then(|field| row.number(field));
+        let has_numbers = row.number(self.fps).is_some() || elapsed.is_some();
+        if !has_numbers || row.width() == 1 {
             return Ok(Verdict::Stray);
         }
-        let elapsed = self.elapsed.and_then(|field| row.number(field));
         if std::mem::take(&mut self.is_first) || capture.is_restarting() {
             capture.stream().clock.on_disagreement = Some(Disagreement {
                 clock: cell::quoted("elapsed"),

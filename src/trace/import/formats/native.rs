@@ -50,9 +50,9 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let columns = Columns::find(&names, dt, |column| fields.add(column, head.notation(index + 1, column)));
     settings.trace.notices.extend(columns.notice_of_unknown(&names));
 
-    let is_from_a_game = [Column::Update, Column::Simulated, Column::TickWork, Column::X].iter().any(|column| {
-        columns.numbers.iter().any(|(_, found)| found == column)
-    });
+    let is_from_a_game = [Column::Update, Column::Simulated, Column::TickWork, Column::X]
+        .iter()
+        .any(|column| columns.numbers.iter().any(|(_, found)| found == column));
     let format = if is_from_a_game { "tickscope trace 1 from a game" } else { "tickscope trace 1" };
     let mut trace = settings.trace;
     trace.source = Source::table(format, names[dt], Unit::Ns, UnitFrom::Format);
@@ -187,9 +187,11 @@ impl Columns {
         let numbers = self.numbers.iter().map(|(field, _)| field.column).chain([self.dt.column]);
         let known: Vec<usize> = numbers.chain(self.labels.iter().map(|label| label.0)).chain(self.events).collect();
         let is_unknown = |(at, name): &(usize, &&str)| !known.contains(at) && !name.is_empty() && **name != DT;
-        let unknown: Vec<String> = names.iter().enumerate().filter(is_unknown).map(|(_, it)| cell::quoted(it)).collect();
+        let unknown: Vec<String> =
+            names.iter().enumerate().filter(is_unknown).map(|(_, it)| cell::quoted(it)).collect();
         let noun = if unknown.len() == 1 { "column" } else { "columns" };
-        (!unknown.is_empty()).then(|| format!("skipped the unknown {noun} {}", unknown[..unknown.len().min(10)].join(", ")))
+        (!unknown.is_empty())
+            .then(|| format!("skipped the unknown {noun} {}", unknown[..unknown.len().min(10)].join(", ")))
     }
 }
 
@@ -205,7 +207,8 @@ impl Rows {
     /// A row may leave out its last cells. But `print(x, y)` or a row that a restart cut off must not pass for one.
     fn is_whole(&self, row: &Row, dt: f64) -> bool {
         const SHORTEST_LIKELY_FRAME: f64 = (MILLISECOND / 10) as f64;
-        let is_readable = |(field, _): &(Field, Column)| row.number(*field).is_some() || row.cell(field.column).is_empty();
+        let is_readable =
+            |(field, _): &(Field, Column)| row.number(*field).is_some() || row.cell(field.column).is_empty();
         row.width() >= self.columns.width
             || (row.width() > 1 && dt >= SHORTEST_LIKELY_FRAME && self.columns.numbers.iter().all(is_readable))
     }
@@ -217,7 +220,11 @@ impl Rows {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
         let Some(dt) = names.iter().position(|name| plain(name) == self.dt_name) else {
             let is_row = row.width() == self.columns.width && cell::is_failed_number(row.cell(self.columns.dt.column));
-            return if is_row { row.span(self.columns.dt, Unit::Ns, "frame time").map(|_| Verdict::Stray) } else { Ok(Verdict::Stray) };
+            return if is_row {
+                row.span(self.columns.dt, Unit::Ns, "frame time").map(|_| Verdict::Stray)
+            } else {
+                Ok(Verdict::Stray)
+            };
         };
         self.comments.iter().filter_map(|comment| version(comment)).try_for_each(|it| check_version(&it))?;
         let settings = Settings::parse(&take(&mut self.comments));

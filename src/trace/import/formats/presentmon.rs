@@ -41,7 +41,11 @@ struct Generation {
 
 /// Best first.
 const GENERATIONS: [Generation; 4] = [
-    Generation { interval: &["msbetweenappstart"], delay: &["mscpubusy", "msuntildisplayed"], timing: Timing::FromFrameStart },
+    Generation {
+        interval: &["msbetweenappstart"],
+        delay: &["mscpubusy", "msuntildisplayed"],
+        timing: Timing::FromFrameStart,
+    },
     Generation { interval: &["frametime"], delay: &["displaylatency"], timing: Timing::FromFrameStart },
     Generation { interval: &["cpubusy", "cpuwait"], delay: &["displaylatency"], timing: Timing::FromFrameStart },
     Generation { interval: &["msbetweenpresents"], delay: &["msuntildisplayed"], timing: Timing::BetweenPresents },
@@ -62,12 +66,14 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
 
     let key = STREAM_KEY.map(|name| header.column(name));
     let find = |names: &[&str]| names.iter().find_map(|name| header.column(name));
-    let clocks = if timing == Timing::BetweenPresents { [PRESENT_CLOCKS, START_CLOCKS] } else { [START_CLOCKS, PRESENT_CLOCKS] };
+    let clocks =
+        if timing == Timing::BetweenPresents { [PRESENT_CLOCKS, START_CLOCKS] } else { [START_CLOCKS, PRESENT_CLOCKS] };
     let clock = find(&clocks.concat());
     let clock_tick = clock.and_then(|clock| clock_tick(head, index, clock, &interval, key));
     let disagreement = clock.map(|clock| Disagreement {
         clock: cell::quoted(header.cell(clock)),
-        remedy: "open the capture as it was written, unsorted and unfiltered, and record without --exclude_dropped".into(),
+        remedy: "open the capture as it was written, unsorted and unfiltered, and record without --exclude_dropped"
+            .into(),
         is_overruled: options.column.is_some(),
     });
 
@@ -87,7 +93,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         dropped: header.column("dropped"),
         sync_interval: header.column("syncinterval"),
         frame_type: header.column("frametype"),
-        key_span: key_columns.clone().min().unwrap_or(header.cells.len())..=key_columns.max().unwrap_or(header.cells.len()),
+        key_span: key_columns.clone().min().unwrap_or(header.cells.len())
+            ..=key_columns.max().unwrap_or(header.cells.len()),
         key,
         width: header.cells.len(),
         timing,
@@ -100,9 +107,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
 /// The columns of the interval, the columns of the delay, and how the two pair up.
 fn choose_generation(header: &Line, options: &Options) -> Result<(Vec<usize>, Vec<usize>, Timing), Error> {
     let find = |names: &[&str]| names.iter().map(|name| header.column(name)).collect::<Option<Vec<usize>>>();
-    let mut present = GENERATIONS
-        .iter()
-        .filter_map(|it| Some((find(it.interval)?, find(it.delay).unwrap_or_default(), it.timing)));
+    let mut present =
+        GENERATIONS.iter().filter_map(|it| Some((find(it.interval)?, find(it.delay).unwrap_or_default(), it.timing)));
     let Some(choice) = &options.column else {
         let message =
             "this PresentMon file has no frame time; expected MsBetweenAppStart, FrameTime or MsBetweenPresents";
@@ -156,7 +162,9 @@ fn clock_tick(head: &Head, header: usize, clock: usize, interval: &[usize], key:
     }
     let measured = quartiles(0)[1]?;
     let distance = |tick: &f64| (tick / measured).ln().abs();
-    [Unit::S.nanos(), Unit::Ms.nanos(), USUAL_COUNTER_TICK].into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    [Unit::S.nanos(), Unit::Ms.nanos(), USUAL_COUNTER_TICK]
+        .into_iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 struct Columns {

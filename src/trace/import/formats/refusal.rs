@@ -1,6 +1,6 @@
 //! Files that look like captures, but hold no consecutive frames that tickscope can read.
 
-use super::layout::Layout;
+use super::{json, layout::Layout};
 use crate::trace::{
     Error,
     import::{
@@ -11,6 +11,9 @@ use crate::trace::{
 
 /// A summary has a row for each run, and few runs.
 const LONGEST_SUMMARY: usize = 100;
+
+/// A file of one row with more numbers than this is a list that was written sideways.
+const WIDEST_LONE_ROW: usize = 8;
 
 /// Never gives a layout: it refuses a file by name, or lets it pass.
 pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error> {
@@ -25,6 +28,12 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         let message = "this is Android's `dumpsys gfxinfo framestats`, which lists only the last frames that the \
                        view system drew, and not a game's loop; print the game's wall-clock dt once a frame instead";
         return Err(Error::at(line.number, message));
+    }
+    if let Some(line) = head.rows(0).next().filter(|line| line.number > 1 && json::is_json(line.text.as_bytes())) {
+        return Err(Error::at(line.number, "JSON starts here; remove the comment or the code fence around it"));
+    }
+    if head.rows(0).count() == 1 && head.rows(0).all(|line| line.count_numbers() > WIDEST_LONE_ROW) {
+        return Err(Error::at(first.number, "the numbers are all on one line; put each frame's on a line of its own"));
     }
     let has = |line: &Line, part: &str| line.cells.iter().any(|cell| plain(cell).contains(part));
     let is_summary = |line: &Line| {

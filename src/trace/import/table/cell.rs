@@ -34,7 +34,8 @@ pub fn is_failed_number(cell: &[u8]) -> bool {
 /// Whether it says that there is no value.
 #[inline]
 pub fn is_absent(cell: &[u8]) -> bool {
-    cell.is_empty() || ["na", "n/a", "nil", "null", "none", "-"].iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+    cell.is_empty()
+        || ["na", "n/a", "nil", "null", "none", "-"].iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Rounds a span of time to nanoseconds, if a frame could last that long.

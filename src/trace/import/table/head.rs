@@ -142,7 +142,9 @@ impl<'a> Head<'a> {
     }
 
     pub fn too_wide(cells: usize, header: usize) -> String {
-        format!("the row has {cells} cells under a header of {header}; put quotes around names and numbers that hold a comma")
+        format!(
+            "the row has {cells} cells under a header of {header}; put quotes around names and numbers that hold a comma"
+        )
     }
 
     /// The offset and the number of the line at this index, or of the line after the last.
@@ -189,12 +191,15 @@ fn find_separator(lines: &[Line]) -> Separator {
             if width > 1 && shapes.contains(&(width, 0)) { 4 * numbers } else { numbers }
         };
         let widths = shapes.iter().map(|shape| shape.0).filter(|&width| width > 1 || separator == Separator::None);
-        widths.map(|width| (of_width(width), width)).max_by_key(|&(score, width)| (score, width * usize::from(score == 0)))
+        widths
+            .map(|width| (of_width(width), width))
+            .max_by_key(|&(score, width)| (score, width * usize::from(score == 0)))
     };
     // Of equals, the last wins.
     let present = [b'|', b',', b';', b'\t'].into_iter().filter(|&byte| text.contains(char::from(byte)));
     let candidates = present.map(Separator::Byte).chain([Separator::None]);
-    let best = candidates.max_by_key(|&separator| score(separator).map(|(score, width)| (score, score == 0 && width > 1)));
+    let best =
+        candidates.max_by_key(|&separator| score(separator).map(|(score, width)| (score, score == 0 && width > 1)));
     match best {
         Some(Separator::Byte(b',')) if is_decimal_comma_list(lines) => Separator::None,
         best => best.unwrap_or(Separator::None),

@@ -107,7 +107,7 @@ impl Mark {
 
 /// Reads a numeral whose whole part may be written in groups of three.
 fn ungroup(numeral: &str, decimal_mark: char, separator: char) -> Option<f64> {
-    if !numeral.starts_with(|c: char| c.is_ascii_digit() || "+-−,.".contains(c)) {
+    if !numeral.starts_with(|c: char| c.is_ascii_digit() || "+-−,.".contains(c)) || numeral.ends_with(',') {
         return None;
     }
     let (whole, fraction) = numeral.split_once(decimal_mark).unwrap_or((numeral, ""));

@@ -38,7 +38,6 @@ fn mangohuds_junk_first_row_is_skipped() {
     assert_eq!(millis(text), [16, 16]);
 }
 
-
 /// A 1.x capture of uneven frames, of which `keep` picks rows and `clock` spells the time in ms.
 fn presents(clock_name: &str, clock: impl Fn(f64) -> f64, keep: impl Fn(usize) -> bool) -> String {
     let mut now = 5000.0;
@@ -47,13 +46,16 @@ fn presents(clock_name: &str, clock: impl Fn(f64) -> f64, keep: impl Fn(usize) -
         now += dt;
         (frame, format!("game.exe,1,{},{dt},0.5,10,4\n", clock(now)))
     });
-    let header = format!("Application,SyncInterval,{clock_name},MsBetweenPresents,MsInPresentAPI,MsUntilDisplayed,msGPUActive\n");
+    let header = format!(
+        "Application,SyncInterval,{clock_name},MsBetweenPresents,MsInPresentAPI,MsUntilDisplayed,msGPUActive\n"
+    );
     header + &rows.filter(|(frame, _)| keep(*frame)).map(|(_, row)| row).collect::<String>()
 }
 
 #[test]
 fn rows_left_out_of_a_capture_are_noticed_by_any_kind_of_clock() {
-    for (name, ticks_per_milli) in [("TimeInSeconds", 1e-3), ("TimeInMs", 1.0), ("TimeInQPC", 1e4), ("QPCTime", 3312.6)] {
+    for (name, ticks_per_milli) in [("TimeInSeconds", 1e-3), ("TimeInMs", 1.0), ("TimeInQPC", 1e4), ("QPCTime", 3312.6)]
+    {
         let capture = |keep: fn(usize) -> bool| presents(name, |millis| millis * ticks_per_milli, keep);
         assert_eq!(open_text(capture(|_| true)).unwrap().notices, [""; 0], "{name}");
         assert!(refusal(capture(|frame| frame % 20 != 7)).contains("not consecutive"), "{name}");
@@ -65,7 +67,10 @@ fn rows_left_out_of_a_capture_are_noticed_by_any_kind_of_clock() {
 #[test]
 fn the_old_layouts_delay_starts_when_the_previous_present_returned() {
     let trace = open_text(presents("TimeInMs", |millis| millis, |_| true)).unwrap();
-    assert_eq!((trace.frames.dt(1), trace.output(1), trace.display(1)), (16_500_000, Some(26_000_000), Some(10_000_000)));
+    assert_eq!(
+        (trace.frames.dt(1), trace.output(1), trace.display(1)),
+        (16_500_000, Some(26_000_000), Some(10_000_000))
+    );
     assert_eq!([Column::CpuBusy, Column::GpuBusy].map(|it| trace.frames.get(it, 0)), [Some(16e6), Some(4e6)]);
     assert_eq!(trace.vsync, Vsync::On);
 }

@@ -100,7 +100,9 @@ fn the_torn_last_line_of_a_fraps_file_is_skipped_with_a_notice() {
 #[test]
 fn a_semicolon_in_a_process_name_does_not_become_the_separator() {
     let clean = sample("captures/made_frameview.csv");
-    assert!(open_text(clean.replace("example.exe", "ex;ample.exe")).unwrap().frames == open_text(clean).unwrap().frames);
+    assert!(
+        open_text(clean.replace("example.exe", "ex;ample.exe")).unwrap().frames == open_text(clean).unwrap().frames
+    );
 }
 
 #[test]
@@ -113,7 +115,8 @@ fn deltas_that_were_clamped_before_logging_get_a_notice() {
 fn bursts_that_are_shown_evenly_are_taken_for_frame_generation() {
     let trace = case("doubts/frame-generation.csv");
     assert!(trace.has_generated_frames && trace.notices[0].contains("frame generation"));
-    let shown_in_bursts = sample("cases/doubts/frame-generation.csv").replace(",25.80,", ",19.00,").replace(",32.80,", ",19.00,");
+    let shown_in_bursts =
+        sample("cases/doubts/frame-generation.csv").replace(",25.80,", ",19.00,").replace(",32.80,", ",19.00,");
     assert!(!open_text(shown_in_bursts).unwrap().has_generated_frames);
 }
 

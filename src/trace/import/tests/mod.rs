@@ -5,7 +5,10 @@ mod plain;
 mod properties;
 mod streaming;
 
-use std::{fs, io, path::{Path, PathBuf}};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use super::*;
 use crate::{
@@ -104,4 +107,3 @@ fn a_line_number_stays_right_far_into_a_file() {
     let text = "16.5\r\n".repeat(500_000) + "-3\r\n";
     assert!(open_text(text).unwrap_err().to_string().starts_with(" line 500001:"));
 }
-

@@ -29,15 +29,16 @@ fn a_header_that_claims_vsync_is_believed_only_if_the_frames_agree() {
     assert_eq!(basis("2000000,5\n"), DisplayBasis::FrameStart);
 }
 
-
 #[test]
 fn any_program_may_print_any_of_the_columns_in_any_order() {
-    let trace = open_text("x,blame,mood,dt_ns,ticks\n-1.5,\"a, \"\"b\"\"\",ok,16000000,\nnan,,ok,17000000,2\n").unwrap();
+    let trace =
+        open_text("x,blame,mood,dt_ns,ticks\n-1.5,\"a, \"\"b\"\"\",ok,16000000,\nnan,,ok,17000000,2\n").unwrap();
     let cells = |column| [0, 1].map(|index| trace.frames.get(column, index));
     assert_eq!([cells(Column::X), cells(Column::Ticks)], [[Some(-1.5), None], [None, Some(2.0)]]);
     assert_eq!(trace.frames.label(Column::Blame, 0), Some("a, \"b\""));
     assert!(trace.is_observed() && !trace.declares_policy());
-    let notices = ["skipped the unknown column \"mood\"", "skipped 1 cell that holds no usable number: \"nan\" on line 3"];
+    let notices =
+        ["skipped the unknown column \"mood\"", "skipped 1 cell that holds no usable number: \"nan\" on line 3"];
     assert_eq!(trace.notices, notices);
 }
 
@@ -56,9 +57,11 @@ fn an_unknown_event_is_skipped_with_a_notice() {
 
 #[test]
 fn whatever_a_game_prints_between_its_rows_is_counted_and_skipped() {
-    let prints = ["player joined", "42", "12.5,300", "1\t2\t3", "\"unclosed", "a,b,c,d,e,f", "loading...16000000,1,,,,"];
+    let prints =
+        ["player joined", "42", "12.5,300", "1\t2\t3", "\"unclosed", "a,b,c,d,e,f", "loading...16000000,1,,,,"];
     for print in prints {
-        let trace = open_text(format!("hello\n{}", NATIVE.replace("\n17000000", &format!("\n{print}\n17000000")))).unwrap();
+        let trace =
+            open_text(format!("hello\n{}", NATIVE.replace("\n17000000", &format!("\n{print}\n17000000")))).unwrap();
         assert_eq!(trace.frames, open_text(NATIVE).unwrap().frames, "{print}");
         assert!(trace.notices[0].starts_with("skipped 1 line") && trace.notices[0].ends_with("line 6"), "{print}");
     }
@@ -68,8 +71,12 @@ fn whatever_a_game_prints_between_its_rows_is_counted_and_skipped() {
 fn a_game_may_restart_in_the_middle_of_a_row_with_other_columns_and_another_policy() {
     let second = "# tickscope trace 1\n# policy: clamp:5@50\n# source: LOVE 11.5\nticks,dt_ns\n3,19000000\n";
     let trace = open_text(format!("{NATIVE}16000000,1{second}")).unwrap();
-    assert_eq!((trace.frames.len(), trace.frames.dt(3), trace.frames.get(Column::Ticks, 3)), (4, 19_000_000, Some(3.0)));
-    let events: Vec<String> = trace.events.iter().filter(|(at, _)| *at == 3).map(|(_, event)| event.to_string()).collect();
+    assert_eq!(
+        (trace.frames.len(), trace.frames.dt(3), trace.frames.get(Column::Ticks, 3)),
+        (4, 19_000_000, Some(3.0))
+    );
+    let events: Vec<String> =
+        trace.events.iter().filter(|(at, _)| *at == 3).map(|(_, event)| event.to_string()).collect();
     assert_eq!(events, ["restart", "segment=bounce|clamp:5@50/interpolate", "tick-cost=0s"]);
     assert_eq!(open_text(second).unwrap().engine(), Some("love"));
 }

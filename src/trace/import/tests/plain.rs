@@ -22,7 +22,6 @@ fn lists_and_tables_find_their_column_and_unit() {
     assert_eq!(millis("n,dt\n1,16\n2,17\nAverage,16.5\n"), [16, 17]);
 }
 
-
 const COUNT: usize = 100;
 
 /// A frame's number, its length in ms, and the time in seconds at its end.
@@ -83,7 +82,9 @@ fn a_clock_gives_its_differences() {
         ("timestamp", |Frame { s, .. }| format!("{:.2}", 1.7e12 + s * 1e3)),
         ("t,fps", |Frame { ms, s, .. }| format!("{s:.6},{:.1}", 1e3 / ms)),
         ("frame,elapsed_ms,gpu_ms", |Frame { n, s, .. }| format!("{n},{:.2},4", s * 1e3)),
-        ("when,x", |Frame { s, .. }| format!("{}:{:09.6},4", if s < 1.0 { "23:59" } else { "00:00" }, (59.0 + s) % 60.0)),
+        ("when,x", |Frame { s, .. }| {
+            format!("{}:{:09.6},4", if s < 1.0 { "23:59" } else { "00:00" }, (59.0 + s) % 60.0)
+        }),
         ("", |Frame { s, .. }| format!("time: {s:.6}")),
     ];
     let expected = micros(&file("", |frame| frame.ms.to_string()));
@@ -104,7 +105,10 @@ fn what_is_not_surely_consecutive_frames_is_refused_for_its_true_cause() {
         (("frame,dt", |Frame { n, ms, .. }| format!("{},{ms}", n * 60)), "does not go up by one"),
         (("time,dt", |Frame { n, ms, .. }| format!("{n},{ms}")), "look like samples"),
         (("time,dt", |Frame { n, ms, .. }| format!("10:{:02}:{:02},{ms}", n / 60, n % 60)), "look like samples"),
-        (("time,frame_time", |Frame { ms, s, .. }| format!("{s:.4},{}", ms / 2.0)), "--column \"time\" to go by the clock"),
+        (
+            ("time,frame_time", |Frame { ms, s, .. }| format!("{s:.4},{}", ms / 2.0)),
+            "--column \"time\" to go by the clock",
+        ),
         (("time_s,x", |Frame { n, .. }| format!("{:.1},4", n as f64 / 10.0)), "samples 0.10 s apart"),
         (("time_s,x", |Frame { s, .. }| format!("{s:.1},4")), "too coarse"),
         (("frametime", |Frame { s, .. }| format!("{s:.4}")), "like a clock"),

@@ -1,6 +1,9 @@
 //! What people and accidents do to a file never makes it read wrong.
 
-use proptest::{prelude::*, sample::{select, subsequence}};
+use proptest::{
+    prelude::*,
+    sample::{select, subsequence},
+};
 
 use super::*;
 use crate::testing::seeded;
@@ -28,7 +31,8 @@ const TITLES: [&str; 10] = [
     "Frame times",
     "# ms: 1",
 ];
-const FOOTERS: [&str; 8] = ["", "a sum", "a labelled mean", "Done in 10 s", "Frames: 600", "avg 16.7 ms", "THE END", "```"];
+const FOOTERS: [&str; 8] =
+    ["", "a sum", "a labelled mean", "Done in 10 s", "Frames: 600", "avg 16.7 ms", "THE END", "```"];
 
 #[test]
 fn a_resaved_file_gives_the_same_frames() {

@@ -14,7 +14,6 @@ impl Read for Trickle<'_> {
     }
 }
 
-
 fn followed(text: &str) -> Result<Trace, Error> {
     let mut whole = Trace::default();
     let deliver = |piece| {
@@ -41,7 +40,8 @@ fn assert_same(one: &Trace, other: &Trace, name: &str) {
 #[test]
 fn following_gives_the_same_trace_or_refusal_as_reading() {
     let long_native = NATIVE.to_owned() + &"16000000,100,2000,50,0,key=left\n16000000,100,,50,0,\n".repeat(60);
-    let cases = fs::read_dir(data("cases/files")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let cases =
+        fs::read_dir(data("cases/files")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
     for text in samples().into_iter().chain([long_native, sample("captures/made_capframex.json")]).chain(cases) {
         match (followed(&text), open_text(&text)) {
             (Ok(followed), Ok(whole)) => assert_same(&followed, &whole, &text[..40]),

@@ -79,7 +79,8 @@ impl Session {
         let is_from_frame_start = VERSIONS_FROM_FRAME_START.iter().any(|known| known[..] == version);
         let timing = if is_from_frame_start { Timing::FromFrameStart } else { Timing::BetweenPresents };
 
-        let mut capture = Capture::new(trace_of(Source::table("CapFrameX JSON", "", Unit::Ms, UnitFrom::Format)), options);
+        let mut capture =
+            Capture::new(trace_of(Source::table("CapFrameX JSON", "", Unit::Ms, UnitFrom::Format)), options);
         let process = info.process_name.unwrap_or_default();
         let are_several = self.runs.len() > 1;
         for (number, run) in self.runs.into_iter().enumerate() {

@@ -42,9 +42,10 @@ pub fn is_json(text: &[u8]) -> bool {
         [b'[', rest @ ..] => match rest.trim_ascii_start() {
             [b'[' | b'{' | b']', ..] => true,
             rest => {
-                let digits = rest.iter().take_while(|byte| b"0123456789.eE+-\"".contains(byte)).count();
+                let is_in_value = |byte: &&u8| byte.is_ascii_alphanumeric() || b"./+-\"".contains(byte);
+                let length = rest.iter().take_while(is_in_value).count();
                 let is_log = first_line.contains(&b']') && !first_line.ends_with(b"]");
-                digits > 0 && rest[digits..].trim_ascii_start().starts_with(b",") && !is_log
+                length > 0 && rest[length..].trim_ascii_start().starts_with(b",") && !is_log
             }
         },
         _ => false,
@@ -53,7 +54,11 @@ pub fn is_json(text: &[u8]) -> bool {
 
 pub fn read(input: impl Read, options: &Options) -> Result<Json, Error> {
     let document = serde_json::from_reader(BufReader::new(limits::Limited::new(input))).map_err(|error| {
-        Error::new(if error.is_eof() { "the JSON stops before its end; save it again".into() } else { format!("{error}; {EXPECTED}") })
+        Error::new(if error.is_eof() {
+            "the JSON stops before its end; save it again".into()
+        } else {
+            format!("{error}; {EXPECTED}")
+        })
     })?;
     match document {
         Document::CapFrameX(session) => session.into_capture(options).map(|capture| Json::Capture(Box::new(capture))),
@@ -121,7 +126,9 @@ impl<'de> Visitor<'de> for DocumentVisitor {
                 write_row(&mut text, keys.iter().map(|key| Value::from(key.as_str()))).map_err(de::Error::custom)?;
             }
             match item {
-                Value::Object(mut row) => write_row(&mut text, keys.iter().map(|key| row.remove(key).unwrap_or_default())),
+                Value::Object(mut row) => {
+                    write_row(&mut text, keys.iter().map(|key| row.remove(key).unwrap_or_default()))
+                }
                 Value::Array(cells) => write_row(&mut text, cells.into_iter()),
                 cell => write_row(&mut text, [cell].into_iter()),
             }

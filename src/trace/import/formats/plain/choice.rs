@@ -122,7 +122,11 @@ impl<'a> File<'a, '_> {
         }
         if let Some(rate) = self.with_meaning(Meaning::Rate).next() {
             let is_its_inverse = |series: &&&Series| is_inverse(median(series.values()), rate, series.unit());
-            return level.iter().find(is_its_inverse).map(|&it| (it, Reading::FrameTimes)).ok_or_else(|| holds_fps(rate));
+            return level
+                .iter()
+                .find(is_its_inverse)
+                .map(|&it| (it, Reading::FrameTimes))
+                .ok_or_else(|| holds_fps(rate));
         }
         match level.as_slice() {
             &[only] if only.name.meaning == Meaning::Other => Err(format!(
@@ -184,7 +188,9 @@ impl<'a> File<'a, '_> {
     fn clock_unit(&self, clock: &Series) -> Result<(Unit, UnitFrom), String> {
         let name = quoted(clock.flag());
         if is_coarse(clock) {
-            return Err(format!("the clock {name} is too coarse to time a frame: it often stands still; {RECORD_INSTEAD}"));
+            return Err(format!(
+                "the clock {name} is too coarse to time a frame: it often stands still; {RECORD_INSTEAD}"
+            ));
         }
         let (unit, from) = unit::of_clock(clock, self.options.unit)?;
         let step = clock.usual_step();
@@ -202,9 +208,12 @@ impl<'a> File<'a, '_> {
 
     /// Refuses rows whose frame numbers go up by more than one, or are out of order.
     fn check_counter(&self, series: &Series) -> Result<(), String> {
-        let is_frame_number = |counter: &&Series| plain(&counter.name.text).starts_with("frame") && accompanies(counter, series);
+        let is_frame_number =
+            |counter: &&Series| plain(&counter.name.text).starts_with("frame") && accompanies(counter, series);
         let Some(counter) = self.with_meaning(Meaning::Counter).find(is_frame_number) else { return Ok(()) };
-        let is_numbering = counter.count() >= 10 && counter.values().all(|number| number.fract() == 0.0) && counter.steps().all(|step| step != 0.0);
+        let is_numbering = counter.count() >= 10
+            && counter.values().all(|number| number.fract() == 0.0)
+            && counter.steps().all(|step| step != 0.0);
         if is_numbering && !counter.counts() && counter.column != series.column {
             let name = quoted(counter.flag());
             return Err(format!(
@@ -224,7 +233,9 @@ impl<'a> File<'a, '_> {
             format!("they look like samples, so {RECORD_INSTEAD}")
         } else {
             let column = quoted(series.flag());
-            format!("if each row is a frame, pass --column {name} to go by the clock, or --column {column} to ignore it")
+            format!(
+                "if each row is a frame, pass --column {name} to go by the clock, or --column {column} to ignore it"
+            )
         };
         (clock, tick, Disagreement { clock: name, remedy, is_overruled: self.options.column.is_some() && !are_samples })
     }

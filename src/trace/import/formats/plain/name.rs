@@ -17,12 +17,23 @@ pub enum Meaning {
     Nothing,
 }
 
-const DELTA_WORDS: [&str; 8] =
-    ["dt", "dts", "delta", "deltas", "deltatime", "frametime", "frametimes", "framedelta"];
+const DELTA_WORDS: [&str; 8] = ["dt", "dts", "delta", "deltas", "deltatime", "frametime", "frametimes", "framedelta"];
 const SPAN_WORDS: [&str; 6] = ["duration", "durations", "length", "period", "value", "values"];
 const CLOCK_WORDS: [&str; 14] = [
-    "t", "ts", "time", "times", "timestamp", "timestamps", "stamp", "clock", "elapsed", "now", "date", "datetime",
-    "uptime", "realtime",
+    "t",
+    "ts",
+    "time",
+    "times",
+    "timestamp",
+    "timestamps",
+    "stamp",
+    "clock",
+    "elapsed",
+    "now",
+    "date",
+    "datetime",
+    "uptime",
+    "realtime",
 ];
 const FRAME_WORDS: [&str; 2] = ["frame", "frames"];
 const INTERVAL_WORDS: [&str; 3] = ["interval", "intervals", "between"];
@@ -34,9 +45,36 @@ const QUALIFIERS: [&str; 16] = [
 ];
 /// Words for something that is measured once a frame, and is not the frame's length.
 const OTHER_WORDS: [&str; 30] = [
-    "update", "draw", "render", "rendering", "gpu", "cpu", "physics", "sim", "script", "gc", "work", "busy", "wait",
-    "sleep", "latency", "lag", "ping", "temp", "temperature", "load", "memory", "score", "avg", "average", "mean", "min",
-    "max", "smooth", "smoothed", "fixed",
+    "update",
+    "draw",
+    "render",
+    "rendering",
+    "gpu",
+    "cpu",
+    "physics",
+    "sim",
+    "script",
+    "gc",
+    "work",
+    "busy",
+    "wait",
+    "sleep",
+    "latency",
+    "lag",
+    "ping",
+    "temp",
+    "temperature",
+    "load",
+    "memory",
+    "score",
+    "avg",
+    "average",
+    "mean",
+    "min",
+    "max",
+    "smooth",
+    "smoothed",
+    "fixed",
 ];
 
 #[derive(Debug, Clone)]
@@ -52,7 +90,8 @@ impl Name {
         let all = words(text);
         let stem: Vec<&str> = all.iter().map(String::as_str).filter(|word| unit_named(word).is_none()).collect();
         let unit = all.iter().rev().find_map(|word| unit_named(word));
-        let is_per_second = text.to_lowercase().contains("/s") || all.windows(2).any(|pair| pair[0] == "per" && unit_named(&pair[1]) == Some(Unit::S));
+        let is_per_second = text.to_lowercase().contains("/s")
+            || all.windows(2).any(|pair| pair[0] == "per" && unit_named(&pair[1]) == Some(Unit::S));
         let (meaning, unit) = match meaning_of(&stem, unit.is_some()) {
             _ if is_per_second && stem.iter().any(|word| FRAME_WORDS.contains(word)) => (Meaning::Rate, None),
             Some(meaning) => (meaning, unit),
@@ -76,13 +115,18 @@ impl Name {
 /// None unless every word is understood.
 fn meaning_of(stem: &[&str], has_unit: bool) -> Option<Meaning> {
     let has = |words: &[&str]| stem.iter().any(|word| words.contains(word));
-    let known: [&[&str]; 7] = [&DELTA_WORDS, &SPAN_WORDS, &CLOCK_WORDS, &FRAME_WORDS, &INTERVAL_WORDS, &COUNTER_WORDS, &QUALIFIERS];
+    let known: [&[&str]; 7] =
+        [&DELTA_WORDS, &SPAN_WORDS, &CLOCK_WORDS, &FRAME_WORDS, &INTERVAL_WORDS, &COUNTER_WORDS, &QUALIFIERS];
     let is_rate = stem.iter().any(|word| is_rate_word(word)) || stem.windows(2).any(|pair| pair == ["frame", "rate"]);
-    let is_short = stem.len() <= 3 && !stem.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.len() > 1);
+    let is_short =
+        stem.len() <= 3 && !stem.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.len() > 1);
     let is_stamp = has(&["timestamp", "timestamps", "stamp", "start", "ts"]);
     if is_rate && is_short && !has(&DELTA_WORDS) {
         Some(Meaning::Rate)
-    } else if has(&OTHER_WORDS) && stem.len() <= 3 && (stem.len() == 1 || has_unit || has(&CLOCK_WORDS) || has(&DELTA_WORDS)) {
+    } else if has(&OTHER_WORDS)
+        && stem.len() <= 3
+        && (stem.len() == 1 || has_unit || has(&CLOCK_WORDS) || has(&DELTA_WORDS))
+    {
         Some(Meaning::Other)
     } else if !stem.iter().all(|word| known.iter().any(|words| words.contains(word))) {
         None

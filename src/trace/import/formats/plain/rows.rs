@@ -57,8 +57,11 @@ impl Rows {
     /// Whether the row is something else, even though it has a number in the right place.
     #[inline]
     fn is_stray(&self, row: &Row) -> bool {
-        let is_mislabelled = self.label.as_ref().is_some_and(|label| row.cell(self.field.column - 1) != label.as_bytes());
-        let is_unanchored = self.anchor.is_some_and(|anchor| row.number(anchor).is_none());
+        let is_mislabelled =
+            self.label.as_ref().is_some_and(|label| row.cell(self.field.column - 1) != label.as_bytes());
+        let is_unanchored = self
+            .anchor
+            .is_some_and(|anchor| row.number(anchor).is_none() && !cell::is_failed_number(row.cell(anchor.column)));
         let has_words = self.companion.is_some_and(|field| {
             let text = || row.cell(field.column);
             row.number(field).is_none() && !cell::is_absent(text()) && !cell::is_failed_number(text())
@@ -96,7 +99,9 @@ impl Rows {
     fn clock(&self, row: &Row) -> Result<Nanos, String> {
         let nanos = row.number(self.field).map(|reading| reading * self.unit.nanos() + 0.5);
         let reading = nanos.filter(|nanos| (0.0..Nanos::MAX as f64).contains(nanos)).map(|nanos| nanos as Nanos);
-        reading.ok_or_else(|| format!("the clock {} is not a time since the start", cell::quoted(row.cell(self.field.column))))
+        reading.ok_or_else(|| {
+            format!("the clock {} is not a time since the start", cell::quoted(row.cell(self.field.column)))
+        })
     }
 
     fn step(&self, from: Nanos, to: Nanos) -> Result<Nanos, String> {
@@ -154,7 +159,7 @@ impl Format for Rows {
     /// A number that was cut short is shorter than the one before. It is also far smaller, or breaks a fixed layout.
     fn may_be_torn(&self, row: &Row) -> bool {
         /// After this many cells of one length, they are surely printed with a fixed number of decimals.
-const ROWS_FOR_A_LAYOUT: usize = 50;
+        const ROWS_FOR_A_LAYOUT: usize = 50;
         let text = row.cell(self.field.column);
         let Some(previous) = self.previous.filter(|_| row.width() <= self.field.column + 1) else { return false };
         let Some(nanos) = row.number(self.field).map(|value| value * self.unit.nanos()) else { return text.is_empty() };

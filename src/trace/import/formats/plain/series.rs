@@ -95,7 +95,12 @@ pub fn needs_words(head: &Head) -> bool {
 
 fn is_time_of_day(line: &Line) -> bool {
     let notation = Notation { is_time_of_day: true, ..Notation::default() };
-    line.cells.iter().any(|cell| !cell.contains(|c: char| c.is_alphabetic() && !"TZ".contains(c)) && cell.split(' ').count() <= 2 && cell.ends_with(|c: char| c.is_ascii_digit() || c == 'Z') && notation.parse(cell).is_some())
+    line.cells.iter().any(|cell| {
+        !cell.contains(|c: char| c.is_alphabetic() && !"TZ".contains(c))
+            && cell.split(' ').count() <= 2
+            && cell.ends_with(|c: char| c.is_ascii_digit() || c == 'Z')
+            && notation.parse(cell).is_some()
+    })
 }
 
 fn is_frame_time(name: &str) -> bool {
@@ -106,16 +111,20 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
     let is_in_words = head.dialect.separator == Separator::Words;
     let numbers = |line: &Line| line.count_numbers().max(usize::from(is_time_of_day(line)));
     let data = || head.rows(0).filter(|line| numbers(line) > 0);
-    let usual = |measure: &dyn Fn(&Line) -> usize| median(data().map(|line| measure(line) as f64)).map(|it| it as usize);
+    let usual =
+        |measure: &dyn Fn(&Line) -> usize| median(data().map(|line| measure(line) as f64)).map(|it| it as usize);
     let (Some(usual_numbers), Some(width)) = (usual(&numbers), usual(&|line| line.cells.len())) else {
         let message =
             "no row holds a number; expected frame times, one a line, or a capture (see `tickscope help report`)";
         return Err(Error::at(head.lines[0].number, message));
     };
     // Metadata above a table may hold a number, but it does not look like the usual row.
-    let is_data = |line: &Line| !line.is_comment() && numbers(line) >= usual_numbers && (is_in_words || line.cells.len() >= width);
+    let is_data = |line: &Line| {
+        !line.is_comment() && numbers(line) >= usual_numbers && (is_in_words || line.cells.len() >= width)
+    };
     let first_data = head.lines.iter().position(is_data).unwrap_or(0);
-    let header = find_header(head, first_data, chosen, &is_data).and_then(|index| Some((index, names(head, index, width)?)));
+    let header =
+        find_header(head, first_data, chosen, &is_data).and_then(|index| Some((index, names(head, index, width)?)));
     let first_row = header.as_ref().map_or(first_data, |(index, _)| index + 1);
 
     let mut series = match &header {
@@ -139,7 +148,9 @@ fn find_header(head: &Head, first_data: usize, chosen: Option<&str>, is_data: &d
     for (index, line) in head.lines.iter().enumerate() {
         data_rows += usize::from(is_data(line));
         // In a list, numbers are never metadata.
-        if data_rows > if line.cells.len() > 1 { MOST_METADATA_ROWS.min(head.lines.len() / 2) } else { 0 } && index >= first_data {
+        if data_rows > if line.cells.len() > 1 { MOST_METADATA_ROWS.min(head.lines.len() / 2) } else { 0 }
+            && index >= first_data
+        {
             break;
         }
         if is_words(line) {
@@ -148,9 +159,13 @@ fn find_header(head: &Head, first_data: usize, chosen: Option<&str>, is_data: &d
     }
     let width = head.lines[first_data].cells.len();
     let is_as_wide = |line: &Line| head.dialect.separator == Separator::Words || line.cells.len() >= width;
-    let is_units = |line: &Line| width > 1 && line.cells.iter().all(|cell| cell.is_empty() || unit_row_cell(cell).is_some());
+    let is_units =
+        |line: &Line| width > 1 && line.cells.iter().all(|cell| cell.is_empty() || unit_row_cell(cell).is_some());
     let named = preamble.iter().filter(|(_, line)| line.cells.iter().any(|cell| names_it(cell)));
-    let named = named.clone().rfind(|(index, line)| *index < first_data && is_as_wide(line)).or(named.clone().find(|(index, _)| *index > first_data));
+    let named = named
+        .clone()
+        .rfind(|(index, line)| *index < first_data && is_as_wide(line))
+        .or(named.clone().find(|(index, _)| *index > first_data));
     let above = preamble.iter().filter(|(index, line)| *index < first_data && is_as_wide(line));
     let above = above.clone().rfind(|(_, line)| !is_units(line)).or(above.clone().next_back());
     // A title may speak of frame times, while the header below it names them otherwise.
@@ -180,9 +195,17 @@ fn names(head: &Head, header: usize, width: usize) -> Option<Vec<String>> {
 /// Names above aligned columns are parted by several spaces, or by one if none of them holds a space.
 fn aligned_names(header: &str, width: usize) -> Option<Vec<String>> {
     let header = header.replace(" (", "(");
-    let split = |gap| header.split(gap).map(|name| name.trim_matches([' ', '|'])).filter(|it| !it.is_empty()).map(String::from).collect();
+    let split = |gap| {
+        header
+            .split(gap)
+            .map(|name| name.trim_matches([' ', '|']))
+            .filter(|it| !it.is_empty())
+            .map(String::from)
+            .collect()
+    };
     let is_header = |names: &Vec<String>| {
-        names.len() == width && names.iter().any(|name| !matches!(Name::of_column(name).meaning, Meaning::Nothing | Meaning::Other))
+        names.len() == width
+            && names.iter().any(|name| !matches!(Name::of_column(name).meaning, Meaning::Nothing | Meaning::Other))
     };
     ["  ", " "].into_iter().map(split).find(is_header)
 }
@@ -208,9 +231,18 @@ fn labelled(head: &Head, first_row: usize) -> Vec<Series> {
         let after = example.map_or("", |line| line.cell(column + 1));
         let is_last = example.is_some_and(|line| !line.is_number(column + 2));
         let words = example.map_or(Vec::new(), |line| {
-            (1..=column).rev().map_while(|at| label_before(line, at)).take(2).filter(|word| unit_named(word).is_none() || is_last && column == 1).collect()
+            (1..=column)
+                .rev()
+                .map_while(|at| label_before(line, at))
+                .take(2)
+                .filter(|word| unit_named(word).is_none() || is_last && column == 1)
+                .collect()
         });
-        let text = if is_last && after.eq_ignore_ascii_case("fps") { after.to_owned() } else { words.into_iter().rev().collect::<Vec<_>>().join(" ") };
+        let text = if is_last && after.eq_ignore_ascii_case("fps") {
+            after.to_owned()
+        } else {
+            words.into_iter().rev().collect::<Vec<_>>().join(" ")
+        };
         series(head, first_row, column, Name::of_label(&text, unit_named(after)), label)
     });
     labelled.collect()
@@ -220,6 +252,7 @@ fn series(head: &Head, first_row: usize, column: usize, name: Name, label: Optio
     let notation = head.notation(first_row, column);
     let is_labelled = |line: &Line| label.is_none_or(|label| line.cell(column - 1) == label);
     let parser = name.unit.filter(|_| notation.unit.is_none()).map_or(notation, |unit| notation.in_unit(unit));
-    let cells = head.rows(first_row).map(|line| parser.parse(line.cell(column)).filter(|_| is_labelled(line))).collect();
+    let cells =
+        head.rows(first_row).map(|line| parser.parse(line.cell(column)).filter(|_| is_labelled(line))).collect();
     Series { column, name, label: label.map(String::from), notation, cells }
 }

@@ -30,13 +30,17 @@ pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool
     if let Some((unit, from)) = stated(series, given) {
         let nanos = size * unit.nanos();
         // Whole numbers cannot have lost a thousands separator, so even tiny ones are what they say.
-        let is_believable = POSSIBLE_FRAME.contains(&nanos) || (nanos < *POSSIBLE_FRAME.start() && size.fract() == 0.0 && unit == Unit::Ns) || size == 0.0;
+        let is_believable = POSSIBLE_FRAME.contains(&nanos)
+            || (nanos < *POSSIBLE_FRAME.start() && size.fract() == 0.0 && unit == Unit::Ns)
+            || size == 0.0;
         return if from != UnitFrom::Header || is_believable {
             Ok((unit, from))
         } else if size >= 1.0 && nanos < *POSSIBLE_FRAME.start() {
             Err(format!("the median frame would be only {size} {unit}; remove thousands separators, or pass --unit"))
         } else {
-            Err(format!("the median frame would be {size} {unit}, which is not plausible; pass --unit with the real one"))
+            Err(format!(
+                "the median frame would be {size} {unit}, which is not plausible; pass --unit with the real one"
+            ))
         };
     }
     let is_time = is_vouched_for || matches!(series.name.meaning, Meaning::FrameTime | Meaning::Time);
@@ -66,7 +70,9 @@ pub fn of_clock(clock: &Series, given: Option<Unit>) -> Result<(Unit, UnitFrom),
     let step = clock.usual_step();
     match stated(clock, given) {
         Some((unit, UnitFrom::Header)) if step * unit.nanos() < *POSSIBLE_FRAME.start() => {
-            return Err(format!("the clock's usual step would be only {step:.3} {unit}; pass --unit with the real one"));
+            return Err(format!(
+                "the clock's usual step would be only {step:.3} {unit}; pass --unit with the real one"
+            ));
         }
         Some(stated) => return Ok(stated),
         None => {}
@@ -78,6 +84,8 @@ pub fn of_clock(clock: &Series, given: Option<Unit>) -> Result<(Unit, UnitFrom),
         )),
         &[unit] => Ok((unit, UnitFrom::Size)),
         [one, other, ..] => Err(format!("the clock's usual step, {step:.3}, could be {one} or {other}; pass --unit")),
-        [] => Err(format!("the clock's usual step, {step}, is not a plausible frame in any unit; check it, or pass --unit")),
+        [] => Err(format!(
+            "the clock's usual step, {step}, is not a plausible frame in any unit; check it, or pass --unit"
+        )),
     }
 }
