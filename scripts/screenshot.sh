@@ -4,11 +4,12 @@
 #   scripts/screenshot.sh OUT.png COLSxROWS 'STEPS' [TICKSCOPE ARGUMENTS...]
 #
 # STEPS are words: a number with a point waits that many seconds, anything else is a key for xdotool.
-# Needs xvfb, xterm, xdotool, imagemagick and fonts-dejavu-core. Set LIGHT=1 for a light background.
+# Needs xvfb, xterm, xdotool, imagemagick and fonts-dejavu-core. Set LIGHT=1 for a light background, and
+# TICKSCOPE to a binary that is already built.
 set -euo pipefail
 
 if [ -z "${IN_XVFB:-}" ]; then
-  cargo build --quiet --release
+  [ -n "${TICKSCOPE:-}" ] || cargo build --quiet --release
   IN_XVFB=1 exec xvfb-run --auto-servernum --server-args='-screen 0 2400x1400x24' "$0" "$@"
 fi
 
@@ -17,7 +18,7 @@ shift 3
 colours=(-bg '#14161b' -fg '#d8dce4')
 [ -z "${LIGHT:-}" ] || colours=(-bg white -fg black)
 LANG=C.UTF-8 xterm -geometry "$size+0+0" -fa 'DejaVu Sans Mono' -fs 11 -b 8 -bw 0 "${colours[@]}" -tn xterm-256color \
-  -xrm 'XTerm*faintIsRelative: true' -e target/release/tickscope "$@" &
+  -xrm 'XTerm*faintIsRelative: true' -e "${TICKSCOPE:-target/release/tickscope}" "$@" &
 xterm=$!
 trap 'kill $xterm' EXIT
 

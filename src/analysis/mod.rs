@@ -36,6 +36,6 @@ pub fn millis(nanos: Nanos) -> f64 {
 }
 
 #[cfg(test)]
-mod test_game;
+pub mod test_game;
 #[cfg(test)]
 mod tests;

@@ -6,12 +6,19 @@ use super::{
     report::analyse,
 };
 use crate::{
-    analysis::words::{count, duration, printable},
+    analysis::{
+        LaneSummary,
+        words::{count, duration, printable},
+    },
     dashboard::{Dashboard, Playback},
     live::Outcome,
-    report::{Block, analysis::comparison_table, text},
+    report::{
+        Block,
+        lanes::{choice, comparison_table},
+        text,
+    },
     timestep::{MILLISECOND, Policy, spell_duration},
-    trace::{SceneKind, import::Unit},
+    trace::{DisplayBasis, SceneKind, import::Unit},
 };
 
 /// A command line that a shell reads back as it was meant.
@@ -31,8 +38,15 @@ impl CommandLine {
     }
 }
 
+fn compared(lanes: &[LaneSummary]) -> impl Iterator<Item = Block> + use<> {
+    comparison_table(lanes).into_iter().chain((lanes.len() > 1).then(|| choice(lanes)))
+}
+
 pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> String {
-    let ((length, lanes), setup, load) = (dashboard.summary(), dashboard.setup(), dashboard.load());
+    let (length, lanes) = dashboard.summary();
+    let lanes: Vec<_> = lanes.into_iter().map(|lane| lane.against(DisplayBasis::FrameStart)).collect();
+    let setup = dashboard.setup();
+    let load = dashboard.load();
     let acks = match [0.5, 0.99].map(|quantile| outcome.acks.quantile(quantile).map(duration)) {
         [Some(median), Some(tail)] => format!("acknowledged in {median} (p50), {tail} (p99)"),
         _ => "the terminal never answered, so delay is write time".into(),
@@ -40,7 +54,7 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
     let caveat = outcome.caveat.as_ref().map_or(String::new(), |caveat| format!("; {caveat}"));
     let frames = count(lanes.iter().map(|lane| lane.frames).max().unwrap_or(0), "frame");
     let mut blocks = vec![Block::Paragraph(format!("{frames} in {}; {acks}{caveat}", duration(length)))];
-    blocks.extend(comparison_table(&lanes));
+    blocks.extend(compared(&lanes));
 
     let mut command = CommandLine(Vec::new());
     command
@@ -67,14 +81,16 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
 
 /// The table covers the whole trace, however much of it was played, so that `report` gives the same one.
 pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
-    let (analysis, overrides, file) = (analyse(playback.trace(), playback.plan()), playback.overrides(), &args.file);
+    let analysis = analyse(playback.trace(), playback.plan());
+    let overrides = playback.overrides();
+    let file = &args.file;
     let frames = count(analysis.frames.count as u64, "frame");
     let mut blocks = vec![Block::Paragraph(format!(
         "{}: {frames} in {}",
         analysis.source.name,
         duration(playback.trace().frames.duration())
     ))];
-    blocks.extend(analysis.segments().flat_map(comparison_table));
+    blocks.extend(analysis.segments().flat_map(compared));
 
     let mut command = CommandLine(vec!["report".into(), args.trace.clone()]);
     command

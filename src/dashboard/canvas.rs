@@ -14,6 +14,18 @@ pub enum Ink {
     Lane(usize),
 }
 
+impl Ink {
+    pub fn style(self, theme: Theme) -> Style {
+        match self {
+            Self::Guide => FAINT,
+            Self::Mark => theme.alert(),
+            Self::Raw => theme.raw(),
+            Self::Drawn => theme.drawn(),
+            Self::Lane(lane) => theme.lane(lane),
+        }
+    }
+}
+
 /// Braille's bit for each dot, by row and column.
 const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const UPPER_HALF: u8 = 0x1b;
@@ -79,11 +91,6 @@ impl Canvas {
         self.line((to.0, from.1), to, ink);
     }
 
-    /// A dotted rule from top to bottom.
-    pub fn mark(&mut self, x: i64) {
-        (0..self.height).step_by(2).for_each(|y| self.dot(x, y, Ink::Mark));
-    }
-
     /// Writes one of its cells into the screen's.
     #[inline]
     pub fn paint(&self, column: u16, row: u16, cell: &mut Cell, theme: Theme) {
@@ -100,12 +107,7 @@ impl Canvas {
             _ => 1,
         };
         let layer = (0..4).filter(|&layer| by_ink[layer] != 0).max_by_key(|&layer| weight(layer)).unwrap_or(0);
-        let style: Style = match layer {
-            0 => FAINT,
-            1 => theme.alert(),
-            2 => theme.raw(),
-            _ => lane.map_or(theme.drawn(), |lane| theme.lane(lane.into())),
-        };
+        let ink = [Ink::Guide, Ink::Mark, Ink::Raw, lane.map_or(Ink::Drawn, |lane| Ink::Lane(lane.into()))][layer];
         let halves = (by_ink[layer] & UPPER_HALF != 0, by_ink[layer] & !UPPER_HALF != 0);
         let by_half = |upper, lower, both| match halves {
             (true, false) => upper,
@@ -126,6 +128,6 @@ impl Canvas {
             (Glyphs::Block, 2) => by_half('·', '.', ':'),
             _ => by_half('\'', '.', ':'),
         };
-        cell.set_char(symbol).set_style(style);
+        cell.set_char(symbol).set_style(ink.style(theme));
     }
 }

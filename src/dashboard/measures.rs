@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     profile::Profile,
-    simulation::{Lane, Simulation},
+    simulation::{Lane, Sample, Simulation},
     view::{View, Window},
 };
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 
 pub const PERIOD: Nanos = SECOND / 2;
 const RATE_WINDOW: Nanos = 3 * SECOND;
+/// Over less than this, the part of a step that happens to be pending would show as a wrong speed.
+pub const SETTLING_TIME: Nanos = SECOND / 2;
 
 /// Which lanes a screen has figures for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,7 +68,10 @@ pub struct Rates {
     /// Of the frames that the lane took.
     pub fps: f64,
     pub ticks_per_second: f64,
-    pub speed: f64,
+    /// None while an observed game is paused.
+    pub speed: Option<f64>,
+    /// The share of the lane's frames that ran no tick.
+    pub idle: f64,
 }
 
 #[derive(Default)]
@@ -76,6 +81,8 @@ pub struct Measures {
     /// The focused lane's, over the chosen window.
     pub tally: Tally,
     pub rates: Option<Rates>,
+    /// The length of an ordinary frame of the source. It moves only with a real change, since charts are scaled by it.
+    pub usual_frame: Nanos,
     /// Shared by the lanes that are covered.
     pub scales: Option<Scales>,
     /// One for each lane, if all are covered.
@@ -110,6 +117,10 @@ impl Measures {
         let lanes = || covered.iter().zip(&windowed);
 
         self.tally.clone_from(&windowed[focused].0);
+        let median = median_frame(simulation);
+        if (median - self.usual_frame).abs() > self.usual_frame / 5 {
+            self.usual_frame = median;
+        }
         self.rates = rates(simulation, &covered[focused]);
         self.scales = Some(Scales::covering(lanes().map(|(lane, (tally, _))| (&lane.subject.policy, &**tally))));
         self.summaries.clear();
@@ -149,6 +160,13 @@ fn windowed(lane: &Lane, window: Window, clock: Nanos) -> (Cow<'_, Tally>, Total
     (Cow::Owned(tally), end.since(start))
 }
 
+fn median_frame(simulation: &Simulation) -> Nanos {
+    let recent = simulation.frame_times.since(simulation.clock - RATE_WINDOW);
+    let mut lengths: Vec<Nanos> = recent.map(|frame| frame.dt).collect();
+    let middle = lengths.len().saturating_sub(1) / 2;
+    if lengths.is_empty() { 0 } else { *lengths.select_nth_unstable(middle).1 }
+}
+
 fn rates(simulation: &Simulation, lane: &Lane) -> Option<Rates> {
     let from = simulation.clock - RATE_WINDOW;
     let mut offered = simulation.frame_times.since(from);
@@ -157,11 +175,18 @@ fn rates(simulation: &Simulation, lane: &Lane) -> Option<Rates> {
     let first = samples.next()?;
     let last = lane.history.back(0)?;
     let frames = samples.filter_map(|sample| sample.frame);
+    let count = frames.clone().count() as f64;
     let seconds = (last.time - first.time) as f64 / 1e9;
-    (seconds > 0.0).then(|| Rates {
+    let step = lane.subject.policy.rate().period();
+    let with_pending = |sample: &Sample| {
+        let pending = sample.frame.and_then(|frame| frame.leftover).unwrap_or(0).min(step);
+        Totals { simulated: sample.totals.simulated + pending, ..sample.totals }
+    };
+    (last.time - first.time >= SETTLING_TIME).then(|| Rates {
         source_fps: offered.len() as f64 / source_seconds,
-        fps: frames.clone().count() as f64 / seconds,
-        ticks_per_second: frames.map(|frame| frame.ticks).sum::<u64>() as f64 / seconds,
-        speed: (last.totals.simulated - first.totals.simulated) as f64 / 1e9 / seconds,
+        fps: count / seconds,
+        ticks_per_second: frames.clone().map(|frame| frame.ticks).sum::<u64>() as f64 / seconds,
+        speed: with_pending(last).since(with_pending(first)).speed(),
+        idle: frames.filter(|frame| frame.ticks == 0 && !frame.is_paused).count() as f64 / count.max(1.0),
     })
 }

@@ -15,7 +15,14 @@ use ratatui::{
 };
 
 use super::{surface::Surface, theme::Theme};
-use crate::timestep::Nanos;
+use crate::timestep::{MILLISECOND, Nanos};
+
+/// A slow panel's new picture goes out in bands of about this many cells, one in each `BAND_PERIOD`. Sent whole, it
+/// would make one frame several times the size of the others, and the frames behind it late.
+const BAND_CELLS: u16 = 200;
+const BAND_PERIOD: Nanos = 16 * MILLISECOND;
+/// A panel that is drawn more often than this is an animation, which bands would tear.
+const SLOW: Nanos = 250 * MILLISECOND;
 
 /// The areas that may have changed.
 #[derive(Debug, Default)]
@@ -45,11 +52,13 @@ struct Slot {
 pub struct Painter {
     buffer: Buffer,
     slots: Vec<Slot>,
+    /// Drawn but not yet reported as damage, each with the time at which it will be.
+    bands: Vec<(Nanos, Rect)>,
 }
 
 impl Painter {
     pub fn new(size: Size) -> Self {
-        Self { buffer: Buffer::empty((Position::ORIGIN, size).into()), slots: Vec::new() }
+        Self { buffer: Buffer::empty((Position::ORIGIN, size).into()), slots: Vec::new(), bands: Vec::new() }
     }
 
     pub fn buffer(&self) -> &Buffer {
@@ -65,6 +74,7 @@ impl Painter {
         }
         self.buffer.reset();
         self.slots.clear();
+        self.bands.clear();
         self.pass(subject, now, is_behind, Pass::Fresh);
         Damage { urgent: Vec::new(), deferred: vec![self.buffer.area] }
     }
@@ -72,6 +82,7 @@ impl Painter {
     /// Returns nothing if the panels are no longer where they were.
     fn pass(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool, pass: Pass) -> Option<Damage> {
         let area = self.buffer.area;
+        let due = self.bands.extract_if(.., |(due, _)| *due <= now).map(|(_, band)| band).collect();
         let mut painting = Painting {
             painter: self,
             theme: subject.theme(),
@@ -80,7 +91,8 @@ impl Painter {
             named: 0,
             is_behind,
             is_frozen: false,
-            damage: Damage::default(),
+            cleared: Vec::new(),
+            damage: Damage { urgent: Vec::new(), deferred: due },
         };
         subject.paint(area, &mut painting);
         let is_in_place = painting.pass != Pass::Rearranged && painting.named == painting.painter.slots.len();
@@ -107,6 +119,8 @@ pub struct Painting<'a> {
     named: usize,
     is_behind: bool,
     is_frozen: bool,
+    /// The panels that were drawn anew in this frame.
+    cleared: Vec<Rect>,
     damage: Damage,
 }
 
@@ -118,10 +132,6 @@ enum Named {
 }
 
 impl Painting<'_> {
-    pub fn theme(&self) -> Theme {
-        self.theme
-    }
-
     /// A panel that changes only with its key.
     #[track_caller]
     pub fn still(&mut self, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
@@ -134,18 +144,27 @@ impl Painting<'_> {
     #[track_caller]
     pub fn every(&mut self, period: Nanos, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
         let index = match self.name(area, key) {
-            Named::Stale(index) => index,
-            Named::Current(index) if self.is_its_turn(index, period) => index,
+            Named::Stale(index) => {
+                self.redraw(area, draw);
+                index
+            }
+            Named::Current(index) if self.is_its_turn(index, period) => {
+                if period < SLOW {
+                    self.redraw(area, draw)
+                } else {
+                    self.redraw_in_bands(area, draw)
+                }
+                index
+            }
             Named::Current(_) | Named::Skipped => return,
         };
         let slot = &mut self.painter.slots[index];
         slot.due = (slot.due + period).clamp(self.now + period / 2, self.now + period);
-        self.redraw(area, draw);
     }
 
     /// One slow panel a frame keeps frames even in size, unless frames are too rare for all to get a turn.
     fn is_its_turn(&self, index: usize, period: Nanos) -> bool {
-        let patience = if self.damage.deferred.is_empty() { 0 } else { period / 4 };
+        let patience = if self.damage.deferred.is_empty() && self.painter.bands.is_empty() { 0 } else { period / 4 };
         !self.is_behind && self.now >= self.painter.slots[index].due + patience
     }
 
@@ -199,7 +218,7 @@ impl Painting<'_> {
             return Named::Skipped;
         };
         // A chart inside a border goes when the border is drawn again.
-        let was_cleared = self.damage.deferred.iter().any(|cleared| cleared.intersects(area));
+        let was_cleared = self.cleared.iter().any(|cleared| cleared.intersects(area));
         if self.is_frozen && !was_cleared {
             Named::Skipped
         } else if std::mem::replace(&mut slot.key, key) != key || was_cleared {
@@ -210,8 +229,22 @@ impl Painting<'_> {
     }
 
     fn redraw(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {
+        self.clear_and_draw(area, draw);
+        self.damage.deferred.push(area);
+    }
+
+    fn redraw_in_bands(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {
+        self.clear_and_draw(area, draw);
+        let rows = (BAND_CELLS / area.width).max(1);
+        let tops = (area.top()..area.bottom()).step_by(rows.into());
+        let mut bands = tops.map(|y| Rect { y, height: rows, ..area }.intersection(area));
+        self.damage.deferred.extend(bands.next());
+        self.painter.bands.extend((1..).zip(bands).map(|(turn, band)| (self.now + turn * BAND_PERIOD, band)));
+    }
+
+    fn clear_and_draw(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {
         Clear.render(area, &mut self.painter.buffer);
         draw(&mut Surface { area, buffer: &mut self.painter.buffer, theme: self.theme });
-        self.damage.deferred.push(area);
+        self.cleared.push(area);
     }
 }

@@ -9,9 +9,18 @@ use crate::{
 /// What `c` adds to a single lane: three other answers to a hitch.
 pub const COMPANIONS: [&str; 4] = ["unbounded", "carry:2", "godot", "clamp:5"];
 
+/// What the compare view charts for each lane.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum LaneChart {
+    /// How far the picture trails the wall clock, which is where policies differ.
+    #[default]
+    Lag,
+    Position,
+}
+
 pub struct Scenario {
     pub name: &'static str,
-    /// What to look at; it fits 80 columns.
+    /// What to look at; it fits a border of 80 columns.
     pub caption: &'static str,
     policies: &'static [&'static str],
     scene: SceneKind,
@@ -19,6 +28,7 @@ pub struct Scenario {
     pub load: Load,
     pub tick_cost: Nanos,
     pub sweep: Nanos,
+    pub chart: LaneChart,
 }
 
 const CALM: Scenario = Scenario {
@@ -30,6 +40,7 @@ const CALM: Scenario = Scenario {
     load: Load { hitch: None, jitter: 0 },
     tick_cost: 0,
     sweep: 2 * SECOND,
+    chart: LaneChart::Lag,
 };
 
 pub static SCENARIOS: [Scenario; 6] = [
@@ -40,6 +51,7 @@ pub static SCENARIOS: [Scenario; 6] = [
         scene: SceneKind::Glide,
         fps: Rate::hz(144),
         sweep: SECOND / 4,
+        chart: LaneChart::Position,
         ..CALM
     },
     Scenario {
@@ -53,14 +65,15 @@ pub static SCENARIOS: [Scenario; 6] = [
     },
     Scenario {
         name: "A hitch under four meanings of \"five steps\"",
-        caption: "Four meanings of \"five steps\": after a hitch, only carry's lag comes back down",
+        caption: "Four meanings of \"five steps\": after a hitch, only carry's lag comes down",
         policies: &["max-dt:84ms", "clamp:5", "drop:5", "carry:5"],
         load: Load { hitch: Some((250 * MILLISECOND, 2 * SECOND)), jitter: 0 },
+        sweep: 8 * SECOND,
         ..CALM
     },
     Scenario {
         name: "The spiral of death",
-        caption: "Spiral of death at 19 ms a tick: unbounded's frames grow; limits slow the game",
+        caption: "Spiral of death at 19 ms a tick: unbounded's frames grow; limits lose time",
         policies: &["unbounded", "clamp:5", "budget:8ms", "clamp:5@30"],
         tick_cost: 19 * MILLISECOND,
         sweep: 4 * SECOND,
@@ -68,16 +81,18 @@ pub static SCENARIOS: [Scenario; 6] = [
     },
     Scenario {
         name: "A variable step tunnels through a wall",
-        caption: "Tunnelling: in a long frame, variable dt carries the box through the thin wall",
+        caption: "Tunnelling: in a long frame, variable dt carries the box through the wall",
         policies: &["variable", "semi-fixed", "clamp:5"],
         scene: SceneKind::Tunnel,
-        load: Load { hitch: Some((60 * MILLISECOND, 170 * MILLISECOND)), jitter: 0 },
+        load: Load { hitch: Some((90 * MILLISECOND, 170 * MILLISECOND)), jitter: 0 },
+        chart: LaneChart::Position,
         ..CALM
     },
     Scenario {
         name: "Interpolation against extrapolation at a bounce",
         caption: "At a bounce, interpolation comes late; extrapolation dives in and snaps back",
         policies: &["clamp:5@10", "clamp:5@10/extrapolate"],
+        chart: LaneChart::Position,
         ..CALM
     },
 ];

@@ -1,3 +1,8 @@
+mod bytes;
+mod observed;
+mod policy_field;
+mod wording;
+
 use proptest::{prelude::*, sample::select};
 use ratatui::{
     buffer::Buffer,
@@ -145,9 +150,11 @@ fn sweeping_a_piece_at_a_time_gives_the_picture_that_a_whole_paint_does() {
         rig.press(keys).run(200).frame(300 * MILLISECOND);
         rig.run(333);
         let whole = rig.paint_whole(80, 24);
-        let is_braille = |cell: &ratatui::buffer::Cell| cell.symbol().starts_with(|it| ('⠁'..='⣿').contains(&it));
-        for at in Rect::new(0, 0, 38, 24).positions().filter(|&at| is_braille(&whole[at])) {
-            assert_eq!(whole[at], rig.painter.buffer()[at], "{at}");
+        // The plots: the loupe, the scene and the titles are drawn on a beat of their own.
+        let plots = if keys == [Char('3')] { Rect::new(7, 9, 72, 13) } else { Rect::new(34, 4, 31, 11) };
+        let is_title = |y| whole[(0, y)].symbol() == "├" || whole[(27, y)].symbol() == "├";
+        for at in plots.positions().filter(|at| !is_title(at.y)) {
+            assert_eq!(whole[at], rig.painter.buffer()[at], "{at} after {keys:?}");
         }
     }
 }
@@ -240,15 +247,21 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_pressed_every_changed_cell_is_reported(keys in any_keys(), is_live: bool) {
+    fn whatever_is_pressed_every_changed_cell_is_reported_within_a_moment(keys in any_keys(), is_live: bool) {
         let mut rig = if is_live { Rig::live(THEME) } else { Rig::replay(hitchy()) };
-        for (key, millis) in keys {
-            rig.press(&[key]).run(1);
-            let before = rig.painter.buffer().clone();
-            let damage = rig.frame(millis * MILLISECOND);
-            for at in before.area.positions().filter(|&at| before[at] != rig.painter.buffer()[at]) {
-                prop_assert!(damage.urgent.iter().chain(&damage.deferred).any(|area| area.contains(at)), "{at}");
+        let mut shown = rig.painter.buffer().clone();
+        let mut show = |rig: &mut Rig, damage: painter::Damage| {
+            for at in damage.urgent.iter().chain(&damage.deferred).flat_map(|area| area.positions()) {
+                shown[at] = rig.painter.buffer()[at].clone();
             }
+        };
+        for (key, millis) in keys {
+            let damage = rig.press(&[key]).frame(millis * MILLISECOND);
+            show(&mut rig, damage);
         }
+        // A screen that is behind holds back every slow panel, so only what was already drawn is reported.
+        let damage = rig.painter.paint(&rig.dashboard, rig.now + 200 * MILLISECOND, true);
+        show(&mut rig, damage);
+        prop_assert_eq!(&shown, rig.painter.buffer());
     }
 }

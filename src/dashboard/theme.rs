@@ -40,7 +40,8 @@ const BLUE: (u8, u8) = (32, 6);
 const ORANGE: (u8, u8) = (166, 3);
 const RED: (u8, u8) = (161, 1);
 const GREEN: (u8, u8) = (28, 2);
-const LANES: [(u8, u8); 8] = [BLUE, ORANGE, (35, 2), (134, 5), RED, (136, 3), (30, 6), (244, 7)];
+/// No red, which is for alarms, and no orange, which is for raw motion.
+const LANES: [(u8, u8); 9] = [BLUE, (35, 2), (134, 5), (136, 4), (30, 7), (99, 2), (64, 5), (244, 4), (95, 7)];
 
 const ASCII_BORDER: border::Set = border::Set {
     top_left: "+",
@@ -86,6 +87,11 @@ impl Theme {
     /// The corners where two stacked panels share a border.
     pub fn joints(self) -> [&'static str; 2] {
         if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["├", "┤"] }
+    }
+
+    /// The corners where two panels side by side share a border, at the top and at the bottom.
+    pub fn column_joints(self) -> [&'static str; 2] {
+        if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["┬", "┴"] }
     }
 
     /// Samples of a dotted series and a solid one.

@@ -52,7 +52,7 @@ static KEYS: KeyGroup<Action> = KeyGroup { title: "everywhere", bindings: &[
     bind("1-6", "load a scenario", &[
         (Char('1'), Action::Scenario(0)), (Char('2'), Action::Scenario(1)), (Char('3'), Action::Scenario(2)),
         (Char('4'), Action::Scenario(3)), (Char('5'), Action::Scenario(4)), (Char('6'), Action::Scenario(5)),
-    ]).hint("scenarios", 9),
+    ]).hint("scenarios", 7),
     bind("+ -", "zoom in, out", &[
         (Char('+'), Action::Zoom(Less)), (Char('='), Action::Zoom(Less)), (Char('-'), Action::Zoom(More)),
     ]).hint("zoom", 15),

@@ -13,7 +13,7 @@ use crate::{
         scenarios::{COMPANIONS, Scenario, parse_all},
     },
     timestep::{Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rule},
-    trace::{Event, SceneKind, Setup},
+    trace::{Column, Event, SceneKind, Setup},
 };
 
 const TICK_RATES: [f64; 15] =
@@ -37,7 +37,7 @@ pub enum Action {
 #[rustfmt::skip]
 pub static KEYS: KeyGroup<Action> = KeyGroup { title: "lanes", bindings: &[
     bind("tab", "focus the next lane", &[(Tab, Action::Focus(More)), (BackTab, Action::Focus(Less))])
-        .hint_with_several_lanes("focus", 7),
+        .hint_with_several_lanes("focus", 6),
     bind("d", "remove the lane", &[(Char('d'), Action::Remove)]).hint_with_several_lanes("remove", 11),
     bind("l L", "lower, raise its limit", &[(Char('l'), Action::Limit(Less)), (Char('L'), Action::Limit(More))])
         .hint_with_several_lanes("limit", 16),
@@ -87,6 +87,11 @@ impl Model {
                 None => self.notify("this policy has no limit to change; p takes another"),
             },
         }
+    }
+
+    /// Whether the built-in scene stands in for a game's. In a recording of the dashboard itself, it is the game.
+    pub fn scene_is_stand_in(&self) -> bool {
+        self.replay().is_some_and(|replay| !replay.playback.trace().frames.has(Column::Bytes))
     }
 
     /// Replaces the focused lane's.

@@ -3,15 +3,16 @@
 use std::hash::Hash;
 
 use ratatui::{
-    layout::{Constraint::Fill, Layout, Rect},
+    layout::{Constraint::Fill, Layout, Margin, Rect},
     style::Style,
     widgets::Borders,
 };
 
+use super::naming::lane_name;
 use crate::{
     analysis::{
         Distribution, Tally,
-        histograms::{Bins, Scales, tick_bins},
+        histograms::{Bins, Scales, round_up, tick_bins},
         millis, words,
     },
     dashboard::{
@@ -25,6 +26,12 @@ use crate::{
     timestep::{Nanos, Overload},
     trace::OutputBasis,
 };
+
+/// The least height: two borders, the figures, the axis, and three rows of bars.
+pub const LEAST_HEIGHT: u16 = 7;
+const QUANTILES: [(&str, f64); 3] = [("p50", 0.5), ("p99", 0.99), ("max", 1.0)];
+/// A policy that keeps full speed at this frame rate or lower takes the hitch key's 100 ms without a trigger.
+const HITCH_FPS: f64 = 10.0;
 
 /// All that the histograms show.
 pub struct Figures<'a> {
@@ -47,79 +54,126 @@ impl<'a> Figures<'a> {
             scales: model.measures.scales?,
             subject: &model.focused().subject,
             output: model.output_basis(),
-            frames: model.view.window.name(),
+            frames: model.window_name(),
             lane: (model.simulation.lanes.len() > 1).then(|| model.focus()),
             is_live: model.live().is_some(),
         })
     }
 }
 
-/// Draws the four in a row of at least 6 lines: at once when `key` changes, and otherwise in turn, twice a second.
+struct Histogram {
+    titles: [&'static str; 3],
+    width: u16,
+    draw: fn(&mut Surface, &Figures),
+}
+
+const HISTOGRAMS: [Histogram; 4] = [
+    Histogram { titles: ["ticks per frame", "ticks per frame", "ticks/frame"], width: 19, draw: ticks },
+    Histogram { titles: ["leftover time after the ticks", "leftover time", "leftover"], width: 19, draw: leftover },
+    Histogram { titles: ["policy triggers, by time lost", "policy triggers", "triggers"], width: 19, draw: triggers },
+    Histogram { titles: ["presentation delay", "presentation delay", "delay"], width: 22, draw: delay },
+];
+
+/// Draws the four in one frame: at once when `key` changes, and otherwise in turn, twice a second.
 pub fn paint(figures: &Figures, key: impl Hash, area: Rect, painting: &mut Painting) {
-    let areas: [Rect; 4] = Layout::horizontal([19, 19, 19, 23].map(Fill)).areas(area);
-    for (area, draw) in areas.into_iter().zip([ticks, leftover, triggers, delay]) {
-        painting.every(PERIOD, area, &key, |surface| draw(surface, figures));
+    let columns = Layout::horizontal(HISTOGRAMS.each_ref().map(|histogram| Fill(histogram.width))).spacing(1);
+    let insides: [Rect; 4] = columns.areas(area.inner(Margin::new(1, 1)));
+    painting.still(area, (), |surface| frame(surface, insides));
+    for (inside, histogram) in insides.into_iter().zip(&HISTOGRAMS) {
+        // A wide one can spare a margin.
+        let inside = inside.inner(Margin::new((inside.width >= 26).into(), 0));
+        painting.every(PERIOD, inside, &key, |surface| (histogram.draw)(surface, figures));
     }
+    let bottom = Rect { y: area.bottom() - 1, height: 1, ..area };
+    painting.every(PERIOD, bottom, &key, |surface| captions(surface, figures, insides));
 }
 
-/// Packs items into at most `rows` lines. An item that does not fit is left out, not cut.
-fn flow(items: &[String], width: u16, rows: u16) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for item in items.iter().filter(|item| item.len() <= width.into()) {
-        let has_room = lines.len() < rows.into();
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + item.len() <= width.into() => *line = format!("{line} {item}"),
-            _ if has_room => lines.push(item.clone()),
-            _ => {}
+fn frame(surface: &mut Surface, insides: [Rect; 4]) {
+    surface.framed(Borders::ALL, None::<&str>);
+    let [top_joint, _] = surface.theme.column_joints();
+    for (index, (inside, histogram)) in insides.into_iter().zip(&HISTOGRAMS).enumerate() {
+        if index > 0 {
+            surface.text(inside.x - 1, inside.y - 1, top_joint, FAINT);
+            for y in inside.top()..inside.bottom() {
+                surface.text(inside.x - 1, y, surface.theme.border().vertical_left, FAINT);
+            }
         }
+        surface.within(inside.outer(Margin::new(1, 1))).label(inside.y - 1, histogram.titles);
     }
-    lines
 }
 
-/// Draws the border and the figures under the chart. Returns the area for the bars, with the axis in the row below it.
-fn frame(surface: &mut Surface, titles: &[&str], footers: &[String], figures: &[Vec<String>]) -> Rect {
-    let inside = surface.framed(Borders::ALL, titles.iter().copied());
-    surface.label(surface.area.bottom() - 1, footers.iter().map(String::as_str));
-    let rows = if inside.height >= 6 { 2 } else { 1 };
-    let lines = match figures {
-        [all] => flow(all, inside.width, rows),
-        _ => figures.iter().take(rows.into()).flat_map(|items| flow(items, inside.width, 1)).collect(),
+/// The bottom border says whose frames these are, and how far the delay is measured.
+fn captions(surface: &mut Surface, figures: &Figures, insides: [Rect; 4]) {
+    let row = surface.area;
+    let border = surface.theme.border();
+    let [_, bottom_joint] = surface.theme.column_joints();
+    let rule = border.horizontal_bottom.repeat(usize::from(row.width - 2));
+    surface.text(row.x, row.y, &format!("{}{rule}{}", border.bottom_left, border.bottom_right), FAINT);
+    insides[1..].iter().for_each(|inside| surface.text(inside.x - 1, row.y, bottom_joint, FAINT));
+
+    let name = lane_name(figures.subject);
+    let lane = figures.lane.map_or(name.clone(), |lane| format!("lane {}, {name}", lane + 1));
+    let count = words::count(figures.tally.frames, "frame");
+    let whose = [format!("{lane}: {}, {count}", figures.frames), format!("{name}: {}", figures.frames), name];
+    let last = insides[3];
+    surface.within(Rect { width: last.x - row.x - 2, ..row }).label(row.y, whose);
+    surface.within(Rect { x: last.x - 1, width: last.width + 2, ..row }).label(row.y, delay_captions(figures));
+}
+
+/// The mean of each part of the delay where they fit, and else where it ends.
+fn delay_captions(figures: &Figures) -> Vec<String> {
+    let tally = figures.tally;
+    let mean = |part: &Distribution| short(part.mean().unwrap_or(0.0) / 1e6);
+    let (output, basis) = match figures.output {
+        OutputBasis::Acknowledgement => ("ack", "to the ack"),
+        OutputBasis::Display => ("display", "to the display"),
+        OutputBasis::WriteTime => return vec!["write time only".into()],
+        OutputBasis::Unmeasured => return vec!["display time not measured".into(), "display unknown".into()],
     };
-    for (y, line) in (inside.bottom() - rows..).zip(lines) {
-        // Names are faint, so that the figures stand apart with a single space between them.
-        let mut x = inside.x;
-        for word in line.split_inclusive(' ') {
-            surface.text(x, y, word, if word.trim().parse::<f64>().is_ok() { Style::new() } else { FAINT });
-            x += word.len() as u16;
-        }
-    }
-    Rect { height: inside.height - rows - 1, ..inside }
+    let mut parts = vec![format!("age {}", mean(&tally.state_age))];
+    parts.extend(tally.work.mean().filter(|&work| work > 0.0).map(|_| format!("work {}", mean(&tally.work))));
+    parts.push(format!("{output} {}", mean(&tally.output)));
+    let sums = [parts.join(" + ") + " ms", parts.join(" + "), parts.join(" +")];
+    sums.into_iter().filter(|_| tally.delay.count() > 0).chain([basis.to_owned()]).collect()
 }
 
-fn bars(surface: &mut Surface, plot: Rect, counts: &[u64], (pitch, thickness): (u16, u16), style: Style) {
-    let levels = surface.theme.bar_levels();
-    let (most, steps) = (counts.iter().copied().max().unwrap_or(0).max(1), levels.len() as u64);
-    for (bin, &count) in (0..).zip(counts) {
-        let height = (count * steps * u64::from(plot.height)).div_ceil(most);
-        for row in 0..height.div_ceil(steps) {
-            let symbol = levels[(height - row * steps).min(steps) as usize - 1];
-            surface.text(
-                plot.x + bin * pitch,
-                plot.bottom() - 1 - row as u16,
-                &symbol.to_string().repeat(thickness.into()),
-                style,
-            );
+/// Writes as many figures as fit in the bottom row, and returns the area for the bars, with the axis in the row below.
+fn write_figures(surface: &mut Surface, figures: impl IntoIterator<Item = (&'static str, String)>) -> Rect {
+    let area = surface.area;
+    let gap = if area.width >= 30 { 2 } else { 1 };
+    let mut x = area.x;
+    for (name, value) in figures {
+        let end = x + (name.len() + 1 + value.len()) as u16;
+        if end <= area.right() {
+            surface.text(x, area.bottom() - 1, name, FAINT);
+            surface.text_before(end, area.bottom() - 1, &value, Style::new());
+            x = end + gap;
         }
+    }
+    Rect { height: area.height - 2, ..area }
+}
+
+fn percentiles(distribution: &Distribution) -> impl Iterator<Item = (&'static str, String)> {
+    let figure = |(name, quantile)| Some((name, words::number(millis(distribution.quantile(quantile)?))));
+    QUANTILES.into_iter().filter_map(figure)
+}
+
+fn bars(surface: &mut Surface, plot: Rect, counts: &[u64], pitch: u16, style: Style) {
+    let most = counts.iter().copied().max().unwrap_or(0).max(1);
+    for (bin, &count) in (0..).zip(counts).filter(|&(_, &count)| count > 0) {
+        let column = Rect { x: plot.x + bin * pitch, width: (pitch - 1).max(1), ..plot };
+        surface.bar(column, count as f64 / most as f64, style);
     }
 }
 
 fn times(surface: &mut Surface, plot: Rect, distribution: &Distribution, axis: (Nanos, Nanos), style: Style) {
     let bins = Bins::new(distribution, axis, plot.width.into());
-    bars(surface, plot, &bins.counts, (1, 1), style);
-    let (low, high, y) = (millis(axis.0), millis(axis.1), plot.bottom());
+    bars(surface, plot, &bins.counts, 1, style);
+    let (low, high) = (millis(axis.0), millis(axis.1));
+    let y = plot.bottom();
     surface.text(plot.x, y, &short(low), FAINT);
     if plot.width >= 26 {
-        surface.text(plot.x + plot.width / 2, y, &short(low.midpoint(high)), FAINT);
+        surface.text_around(plot.x + plot.width / 2, y, &short(low.midpoint(high)), FAINT);
     }
     surface.text_before(
         plot.right(),
@@ -129,52 +183,24 @@ fn times(surface: &mut Surface, plot: Rect, distribution: &Distribution, axis: (
     );
 }
 
-fn percentiles(distribution: &Distribution) -> Vec<String> {
-    let named = [("p50", 0.5), ("p99", 0.99), ("max", 1.0)].into_iter();
-    named
-        .filter_map(|(name, quantile)| {
-            Some(format!("{name} {}", words::number(millis(distribution.quantile(quantile)?))))
-        })
-        .collect()
-}
-
-fn explain(surface: &mut Surface, plot: Rect, reason: &str) {
-    let words: Vec<String> = reason.split(' ').map(String::from).collect();
-    let lines = flow(&words, plot.width, plot.height + 1);
-    for (y, line) in (plot.y + (plot.height + 2 - lines.len() as u16) / 2..).zip(lines) {
-        surface.text(plot.x + (plot.width - line.len() as u16) / 2, y, &line, FAINT);
+fn ticks(surface: &mut Surface, figures: &Figures) {
+    let tally = figures.tally;
+    if tally.frames == 0 {
+        return surface.explain(surface.area, "no frames yet");
     }
-}
-
-fn ticks(surface: &mut Surface, measures: &Figures) {
-    let tally = measures.tally;
-    let figures = [("p50", 0.5), ("p99", 0.99), ("max", 1.0)]
-        .map(|(name, quantile)| format!("{name} {}", tally.ticks_at(quantile)));
-    let lane = measures.lane.map_or(String::new(), |lane| format!("lane {}, ", lane + 1));
-    let footers = [
-        format!("{lane}{} (w)", measures.frames),
-        format!("{lane}{}", measures.frames),
-        format!("lane {}", measures.lane.unwrap_or(0) + 1),
-    ];
-    let figures =
-        figures.into_iter().chain([format!("frames {}", tally.frames)]).filter(|_| tally.frames > 0).collect();
-    let plot = frame(surface, &["ticks per frame", "ticks/frame"], &footers, &[figures]);
-    let Some(scales) = Some(measures.scales).filter(|_| tally.frames > 0) else {
-        return explain(surface, plot, "no frames yet");
-    };
-
+    let plot = write_figures(surface, QUANTILES.map(|(name, quantile)| (name, tally.ticks_at(quantile).to_string())));
     let fits = |bins: &Vec<(String, u64)>| {
         let pitch = usize::from(plot.width + 1) / bins.len();
         bins.iter().all(|(label, _)| label.len() < pitch)
     };
-    let options = (1..=usize::from(plot.width / 2)).rev().map(|slots| tick_bins(tally, scales.ticks, slots));
+    let options = (1..=usize::from(plot.width / 2)).rev().map(|slots| tick_bins(tally, figures.scales.ticks, slots));
     let Some(bins) = options.into_iter().find(fits) else { return };
     let pitch = ((plot.width + 1) / bins.len() as u16).min(9);
     let counts: Vec<u64> = bins.iter().map(|(_, frames)| *frames).collect();
     // Where there is room, the top row says how many frames each bar stands for.
     let has_counts = plot.height > 3 && counts.iter().all(|count| count.to_string().len() < pitch.into());
     let below_counts = Rect { y: plot.y + u16::from(has_counts), height: plot.height - u16::from(has_counts), ..plot };
-    bars(surface, below_counts, &counts, (pitch, pitch - 1), surface.theme.drawn());
+    bars(surface, below_counts, &counts, pitch, surface.theme.drawn());
     for (bin, (label, count)) in (0..).zip(&bins) {
         let centred = |text: &str| plot.x + bin * pitch + (pitch - 1 - text.len() as u16) / 2;
         surface.text(centred(label), plot.bottom(), label, FAINT);
@@ -184,59 +210,60 @@ fn ticks(surface: &mut Surface, measures: &Figures) {
     }
 }
 
-fn leftover(surface: &mut Surface, measures: &Figures) {
-    let is_fixed = measures.subject.policy.rule().count().is_fixed();
-    let figures = if is_fixed { percentiles(&measures.tally.leftover) } else { Vec::new() };
-    let plot = frame(surface, &["leftover time", "leftover"], &["after the ticks".into()], &[figures]);
-    match Some(measures.scales) {
-        _ if !is_fixed => explain(surface, plot, "none: the step is not fixed"),
-        Some(scales) if measures.tally.frames > 0 => {
-            times(surface, plot, &measures.tally.leftover, scales.leftover, surface.theme.drawn());
+fn leftover(surface: &mut Surface, figures: &Figures) {
+    let leftover = &figures.tally.leftover;
+    let reason = match leftover.range() {
+        _ if !figures.subject.policy.rule().count().is_fixed() => "none: the step is not fixed",
+        None if figures.tally.frames == 0 => "no frames yet",
+        None => "unknown: the ticks follow no accumulator",
+        Some(range) => {
+            let plot = write_figures(surface, percentiles(leftover));
+            let axis = leftover_axis(leftover, range, figures.subject.policy.exact_rate().period());
+            return times(surface, plot, leftover, axis, surface.theme.drawn());
         }
-        _ => explain(surface, plot, "no frames yet"),
-    }
-}
-
-fn triggers(surface: &mut Surface, measures: &Figures) {
-    let kinds = measures.tally.trigger_kinds.iter().map(|(kind, count)| format!("{} {count}", kind.name()));
-    let figures = kinds.chain(percentiles(&measures.tally.triggers)).collect();
-    let plot = frame(surface, &["policy triggers", "triggers"], &["by time lost".into()], &[figures]);
-    let policy = &measures.subject.policy;
-    let can_fire = policy.lowest_full_speed_fps().is_some() || policy.rule().overload() != Overload::Unbounded;
-    // The key's stall is 100 ms.
-    let fires_on_hitch = policy.lowest_full_speed_fps().is_some_and(|fps| fps >= 10.0);
-    match Some(measures.scales).filter(|_| measures.tally.triggers.count() > 0) {
-        Some(scales) => times(surface, plot, &measures.tally.triggers, scales.lost, surface.theme.alert()),
-        None if !can_fire => explain(surface, plot, "none: this policy has no limit"),
-        None if !measures.is_live => explain(surface, plot, "no triggers yet: n finds the next"),
-        None if fires_on_hitch => explain(surface, plot, "no triggers yet: press h"),
-        None => explain(surface, plot, "no triggers yet: press h a few times"),
-    }
-}
-
-fn delay(surface: &mut Surface, measures: &Figures) {
-    let tally = measures.tally;
-    let (output, basis) = match measures.output {
-        OutputBasis::Acknowledgement => ("ack", "to the ack"),
-        OutputBasis::WriteTime => ("write", "write time only"),
-        OutputBasis::Display => ("display", "to the display"),
-        OutputBasis::Unmeasured => ("", "output unknown"),
     };
-    let mean = |part: &Distribution| short(part.mean().unwrap_or(0.0) / 1e6);
-    let mut parts = vec![format!("age {}", mean(&tally.state_age))];
-    let shows_work = surface.area.width >= 36 || tally.work.mean().is_some_and(|work| work > 0.0);
-    parts.extend(shows_work.then(|| format!("+work {}", mean(&tally.work))));
-    parts.extend((!output.is_empty()).then(|| format!("+{output} {}", mean(&tally.output))));
-    parts.retain(|_| tally.delay.count() > 0);
+    surface.explain(surface.area, reason);
+}
 
-    // A short panel has no row for the parts, so they take the border.
-    let mut footers = vec![basis.to_owned()];
-    if surface.area.height < 8 && !parts.is_empty() {
-        footers.splice(..0, [parts.join(" "), parts.join("").replace(' ', "")]);
+/// One step, unless the lane is mostly in debt. A debt after a hitch, or another lane's, would squash it into a bin.
+fn leftover_axis(leftover: &Distribution, (least, most): (Nanos, Nanos), step: Nanos) -> (Nanos, Nanos) {
+    // A float stage can overshoot by a nanosecond, and quantiles are rounded.
+    let slack = step / 100;
+    let low = if least < -slack { -round_up(-least as f64) as Nanos } else { 0 };
+    let is_mostly_in_debt = leftover.quantile(0.5).is_some_and(|median| median > step + slack);
+    (low, if is_mostly_in_debt { round_up(most as f64) as Nanos } else { step })
+}
+
+fn triggers(surface: &mut Surface, figures: &Figures) {
+    let tally = figures.tally;
+    if tally.triggers.count() > 0 {
+        let kinds = tally.trigger_kinds.iter().map(|(kind, count)| (kind.name(), count.to_string()));
+        let plot = write_figures(surface, kinds.chain(percentiles(&tally.triggers)));
+        return times(surface, plot, &tally.triggers, figures.scales.lost, surface.theme.alert());
     }
-    let plot = frame(surface, &["presentation delay", "delay"], &footers, &[percentiles(&tally.delay), parts]);
-    match Some(measures.scales).filter(|_| tally.delay.count() > 0) {
-        Some(scales) => times(surface, plot, &tally.delay, scales.delay, surface.theme.drawn()),
-        None => explain(surface, plot, "no frame has been shown yet"),
+    let policy = &figures.subject.policy;
+    let lowest_fps = policy.lowest_full_speed_fps();
+    let reason = match figures.subject.spelling() {
+        None => "unknown: no policy fits the ticks",
+        Some(_) if figures.subject.is_observed() => "none: no frame has reached a limit",
+        Some(_) if lowest_fps.is_none() && policy.rule().overload() == Overload::Unbounded => {
+            "none: this policy has no limit"
+        }
+        Some(_) if !figures.is_live => "none in these frames",
+        Some(_) if lowest_fps.is_some_and(|fps| fps >= HITCH_FPS) => "no triggers yet: press h for a hitch",
+        Some(_) => "no triggers yet: press h a few times",
+    };
+    surface.explain(surface.area, reason);
+}
+
+fn delay(surface: &mut Surface, figures: &Figures) {
+    let tally = figures.tally;
+    if tally.delay.count() > 0 {
+        let plot = write_figures(surface, percentiles(&tally.delay));
+        times(surface, plot, &tally.delay, figures.scales.delay, surface.theme.drawn());
+    } else if figures.subject.is_observed() && tally.frames > 0 {
+        surface.explain(surface.area, "unknown: record where the game draws a moving object");
+    } else {
+        surface.explain(surface.area, "no frame has been shown yet");
     }
 }

@@ -1,60 +1,139 @@
-//! The last few ticks, magnified until the raw staircase stands apart from the smooth line.
+//! The last few ticks, magnified until the raw staircase stands apart from the line that was drawn.
 
-use ratatui::{layout::Rect, widgets::Borders};
+use ratatui::{layout::Rect, style::Style, widgets::Borders};
 
-use super::{axes::with_legend, charts::watched};
+use super::{axes::number, naming::drawn_name, position::Coordinate, strips::Digit};
 use crate::{
     analysis::words,
     dashboard::{
         canvas::{Canvas, Ink},
-        simulation::{Lane, Sample},
-        surface::{Surface, short},
-        sweep::LONG_FRAME,
-        theme::FAINT,
+        simulation::{Lane, Sample, Spot},
+        surface::Surface,
+        sweep::{LONG_FRAME, ValueAxis},
     },
-    scene::Level,
     timestep::Nanos,
+    trace::SceneKind,
 };
 
-pub fn draw(surface: &mut Surface, lane: &Lane, level: &Level, now: Nanos) {
-    let area = surface.area;
-    let position = |sample: &Sample| [sample.raw, sample.drawn].map(|spot| watched(level, spot));
-    // A stair needs about a dozen dots to read as one.
-    let ticks = (u64::from(area.width) / 8).clamp(4, 8);
-    let inside = surface.framed(
-        Borders::ALL,
-        [format!("loupe: the last {ticks} ticks"), format!("loupe: {ticks} ticks"), "loupe".into()],
-    );
-    let legend = with_legend(surface.theme, &[""], &lane.subject.policy);
-    surface.label(area.bottom() - 1, legend);
+/// A stair needs about this many columns to read as one.
+const COLUMNS_A_TICK: u64 = 8;
+/// In pixels: a built-in box that moves less is only settling.
+const RESTING: f64 = 0.01;
 
-    let recent_frames = lane.history.back(3).map_or(0, |sample| now - sample.time);
-    let width = lane.subject.policy.rate().time_of(ticks).max(recent_frames);
-    let samples = lane.history.since(now - width);
-    let values = samples.clone().flat_map(position);
-    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-    if high - low < 0.01 {
-        let reason = if samples.len() > 3 { "at rest: press s" } else { "no frames yet" };
-        return surface.text(inside.x + 1, inside.y + inside.height / 2, reason, FAINT);
+/// Maps times and positions to dots.
+struct Lens {
+    coordinate: Coordinate,
+    axis: ValueAxis,
+    end: Nanos,
+    width: Nanos,
+    right: f64,
+    bottom: f64,
+}
+
+impl Lens {
+    fn x(&self, time: Nanos) -> i64 {
+        (self.right * (1.0 - (self.end - time) as f64 / self.width as f64)).round() as i64
     }
 
+    fn point(&self, time: Nanos, spot: Option<Spot>) -> Option<(i64, i64)> {
+        let down = (self.axis.high - self.coordinate.of(spot?)) / self.axis.span();
+        Some((self.x(time), (self.bottom * down).round() as i64))
+    }
+}
+
+pub fn draw(surface: &mut Surface, lane: &Lane, scene: SceneKind) {
+    let area = surface.area;
+    let ticks = (u64::from(area.width) / COLUMNS_A_TICK).clamp(4, 6);
+    let end = lane.history.back(0).map_or(0, |sample| sample.time);
+    let four_frames = lane.history.back(3).map_or(0, |sample| end - sample.time);
+    let width = lane.subject.policy.rate().time_of(ticks).max(four_frames);
+    let samples = lane.history.since(end - width);
+    let subject = match lane.scene {
+        Some(_) => {
+            let coordinate = Coordinate::Scene(scene);
+            coordinate.extent(samples.clone()).filter(|axis| axis.span() >= RESTING).map(|axis| (coordinate, axis))
+        }
+        None => Coordinate::busier(samples.clone()).filter(|(_, axis)| axis.span() > 0.0),
+    };
+    let Some((coordinate, axis)) = subject else {
+        let inside = surface.framed(Borders::ALL, ["loupe"]);
+        return surface.explain(inside, why_empty(lane));
+    };
+
+    let time = words::duration(width);
+    let travel = number(axis.span(), axis.span()) + if lane.scene.is_some() { " px" } else { "" };
+    let name = coordinate.name();
+    let titles =
+        [format!("loupe: {name} in the last {time}, over {travel}"), format!("loupe: the last {time}"), "loupe".into()];
+    let inside = surface.framed(Borders::ALL, titles);
+    surface.label(area.bottom() - 1, ["ticks run in each frame", "ticks a frame"]);
     let plot = Rect { height: inside.height - 1, ..inside };
     let mut canvas = Canvas::new(plot.width, plot.height);
-    let (right, bottom) = ((canvas.width - 1) as f64, (canvas.height - 1) as f64);
-    let mut previous = None;
-    for sample in samples {
-        let x = (right * (1.0 - (now - sample.time) as f64 / width as f64)).round() as i64;
-        let [raw, drawn] = position(sample).map(|value| (bottom * (high - value) / (high - low)).round() as i64);
-        let here = (sample.time, x, raw, drawn);
-        let (time, was_x, was_raw, was_drawn) = previous.replace(here).unwrap_or(here);
-        canvas.stair((was_x, was_raw), (x, raw), Ink::Raw);
-        let join = if sample.time - time > LONG_FRAME { Canvas::stair } else { Canvas::line };
-        join(&mut canvas, (was_x, was_drawn), (x, drawn), Ink::Drawn);
-        if sample.is_trigger() {
-            canvas.mark(x);
-        }
+    let lens =
+        Lens { coordinate, axis, end, width, right: (canvas.width - 1) as f64, bottom: (canvas.height - 1) as f64 };
+    for (was, now) in samples.clone().zip(samples.clone().skip(1)) {
+        join(&mut canvas, &lens, was, now);
     }
     surface.paint_canvas(&canvas, plot);
-    let scale = format!("{} px in {}", short(high - low), words::duration(width));
-    surface.text_before(inside.right(), plot.bottom(), &scale, FAINT);
+    draw_digits(surface, plot, &lens, samples.clone());
+
+    let mut values = samples.filter_map(|sample| sample.raw.or(sample.drawn)).map(|spot| coordinate.of(spot));
+    let is_rising = values.next() < values.next_back();
+    name_series(surface, plot, lane, is_rising);
+}
+
+fn why_empty(lane: &Lane) -> &'static str {
+    match lane.history.back(0) {
+        Some(sample) if sample.raw.is_none() && sample.drawn.is_none() => "no position was recorded in these frames",
+        Some(_) if lane.scene.is_none() => "the object is at rest",
+        Some(_) if lane.history.back(3).is_some() => "at rest: press s for another scene",
+        _ => "no frames yet",
+    }
+}
+
+fn join(canvas: &mut Canvas, lens: &Lens, was: &Sample, now: &Sample) {
+    if let Some((from, to)) = lens.point(was.time, was.raw).zip(lens.point(now.time, now.raw)) {
+        canvas.stair(from, to, Ink::Raw);
+    }
+    if let Some((from, to)) = lens.point(was.time, was.drawn).zip(lens.point(now.time, now.drawn)) {
+        let join = if now.time - was.time > LONG_FRAME { Canvas::stair } else { Canvas::line };
+        join(canvas, from, to, Ink::Drawn);
+    }
+}
+
+/// Each frame's count stands under the stair that it made.
+fn draw_digits<'a>(surface: &mut Surface, plot: Rect, lens: &Lens, samples: impl Iterator<Item = &'a Sample>) {
+    let mut digits = vec![None; plot.width.into()];
+    for sample in samples {
+        if let Ok(dot) = usize::try_from(lens.x(sample.time)) {
+            digits[dot / 2] = digits[dot / 2].max(Some(Digit::of(sample)));
+        }
+    }
+    for (x, digit) in (plot.x..).zip(digits) {
+        if let Some(digit) = digit {
+            let style = digit.style_under_stairs(surface.theme);
+            surface.buffer[(x, plot.bottom())].set_char(digit.symbol()).set_style(style);
+        }
+    }
+}
+
+/// The names go in the two corners that the curves leave empty, each on its own side: raw leads.
+fn name_series(surface: &mut Surface, plot: Rect, lane: &Lane, is_rising: bool) {
+    let (top, bottom) = (plot.y, plot.bottom() - 1);
+    let (raw_row, drawn_row) = if is_rising { (top, bottom) } else { (bottom, top) };
+    let [drawn, _] = drawn_name(&lane.subject);
+    if lane.picture.raw.is_some() {
+        write_if_clear(surface, plot.x + 1, raw_row, "raw", surface.theme.raw());
+    }
+    if lane.picture.drawn.is_some() {
+        let x = plot.right().saturating_sub(drawn.len() as u16 + 1).max(plot.x);
+        write_if_clear(surface, x, drawn_row, drawn, surface.theme.drawn());
+    }
+}
+
+fn write_if_clear(surface: &mut Surface, x: u16, y: u16, text: &str, style: Style) {
+    let place = Rect::new(x, y, text.len() as u16, 1).intersection(surface.area);
+    if place.positions().all(|at| surface.buffer[at].symbol() == " ") {
+        surface.text(x, y, text, style);
+    }
 }

@@ -1,4 +1,4 @@
-//! The two lines at the top.
+//! The two lines at the top: how the run is going, then the link or the place in a replay.
 
 use ratatui::{
     layout::Rect,
@@ -6,134 +6,181 @@ use ratatui::{
     text::{Line, Span},
 };
 
+use super::naming::lane_name;
 use crate::{
     analysis::words,
     dashboard::{
-        command::Limit,
-        measures::Coverage,
+        command::{Connection, Limit},
+        measures::{Coverage, PERIOD, Rates},
         model::Model,
         painter::Painting,
         replay::Replay,
         surface::Surface,
         theme::{FAINT, STRONG, Theme},
     },
-    timestep::{MILLISECOND, spell_duration},
+    lanes::{Origin, Subject},
+    timestep::{MILLISECOND, Nanos, Rate, spell_duration},
 };
 
-pub fn paint(model: &Model, coverage: Coverage, area: Rect, painting: &mut Painting) {
-    let key = (model.measures.scope, model.is_paused(), model.load());
-    painting.every(100 * MILLISECOND, area, key, |surface| status(surface, model, coverage));
+/// A replay's clock and a seek's progress are worth showing more often than rates.
+const PLACE_PERIOD: Nanos = 100 * MILLISECOND;
+/// A player notices a game that runs slower than this.
+const SLOW_MOTION: f64 = 0.95;
+/// A lane that takes less of the source's frames than this is too busy for them.
+const NEARLY_ALL: f64 = 0.99;
+const PROGRESS_BAR: usize = 12;
+
+/// An item of a line. When the line is too short for all, the lowest ranks go.
+struct Item {
+    rank: u8,
+    text: Span<'static>,
 }
 
-/// An item of a line, and how much it matters when the line is too short for all.
-type Item = (u8, Span<'static>);
+fn item(rank: u8, text: impl Into<String>, style: Style) -> Item {
+    Item { rank, text: Span::styled(text.into(), style) }
+}
 
-fn line(surface: &mut Surface, row: u16, mut items: Vec<Item>) {
-    let width = |items: &[Item]| items.iter().map(|(_, span)| span.width() + 2).sum::<usize>().saturating_sub(2);
-    while items.len() > 1 && width(&items) > surface.area.width.into() {
-        let least = (0..items.len()).rev().min_by_key(|&index| items[index].0).unwrap_or(0);
+/// Takes two rows.
+pub fn paint(model: &Model, coverage: Coverage, area: Rect, painting: &mut Painting) {
+    let recording = model.live().and_then(|live| live.recorded).map(words::clock);
+    let key = (model.measures.scope, model.is_paused(), model.load(), model.simulation.tick_cost, recording);
+    painting.every(PERIOD, Rect { height: 1, ..area }, key, |surface| {
+        write_line(surface, run(model, coverage, surface.theme));
+    });
+    let period = if model.replay().is_some() { PLACE_PERIOD } else { PERIOD };
+    painting.every(period, Rect { y: area.y + 1, height: 1, ..area }, model.measures.scope, |surface| {
+        let link = model.connection.iter().flat_map(|connection| link(connection, model.fps(), surface.theme));
+        // In a replay this line is the trace's, and the link gets what is left.
+        let items = match model.replay() {
+            Some(replay) => place(replay).into_iter().chain(link.map(|it| Item { rank: 0, ..it })).collect(),
+            None => link.collect(),
+        };
+        write_line(surface, items);
+    });
+}
+
+fn write_line(surface: &mut Surface, mut items: Vec<Item>) {
+    let area = surface.area;
+    let width = |items: &[Item]| items.iter().map(|item| item.text.width() + 2).sum::<usize>().saturating_sub(2);
+    while items.len() > 1 && width(&items) > area.width.into() {
+        let least = (0..items.len()).rev().min_by_key(|&index| items[index].rank).unwrap_or(0);
         items.remove(least);
     }
-    let line: Line = items.into_iter().flat_map(|(_, span)| [span, "  ".into()]).collect();
-    surface.buffer.set_line(surface.area.x, surface.area.y + row, &line, surface.area.width);
+    let line: Line = items.into_iter().flat_map(|item| [item.text, "  ".into()]).collect();
+    surface.buffer.set_line(area.x, area.y, &line, area.width);
 }
 
-fn status(surface: &mut Surface, model: &Model, coverage: Coverage) {
-    let alert = surface.theme.alert();
+fn run(model: &Model, coverage: Coverage, theme: Theme) -> Vec<Item> {
     let mode = match model.replay() {
         Some(replay) if replay.playback.is_growing() => "following",
         Some(_) => "replay",
         None if model.connection.as_ref().is_some_and(|connection| connection.is_ssh) => "live, ssh",
         None => "live",
     };
-    let mut top: Vec<Item> = vec![(1, Span::styled("tickscope", STRONG)), (4, mode.into())];
-    top.extend(model.measures.rates.map(|rates| (7, format!("{:.1} fps", rates.source_fps).into())));
-    if coverage == Coverage::AllLanes {
-        top.push((3, format!("scene: {}", model.simulation.setup.scene.name()).into()));
-    } else {
-        if let Some(rates) = model.measures.rates {
-            let taken =
-                (rates.fps < 0.99 * rates.source_fps).then(|| Span::styled(format!("{:.1} taken", rates.fps), alert));
-            let speed = Span::styled(
-                format!("speed {:.0}%", 100.0 * rates.speed),
-                if rates.speed < 0.95 { alert } else { Style::new() },
-            );
-            top.extend(taken.map(|taken| (6, taken)));
-            top.extend([(3, format!("{:.1} ticks/s", rates.ticks_per_second).into()), (5, speed)]);
+    let plain = Style::new();
+    let mut items = vec![item(1, "tickscope", STRONG), item(6, mode, plain)];
+    items.extend(model.measures.rates.map(|rates| item(7, format!("{:.1} fps", rates.source_fps), plain)));
+    let first = &model.simulation.lanes[0].subject;
+    match coverage {
+        Coverage::AllLanes if first.is_observed() => items.extend(policy(first)),
+        Coverage::AllLanes => items.push(item(3, format!("scene: {}", model.simulation.setup.scene.name()), plain)),
+        Coverage::FocusedLane => {
+            items.extend(model.measures.rates.into_iter().flat_map(|rates| lane_rates(rates, theme)));
+            items.extend(policy(&model.focused().subject));
         }
-        top.push((6, model.focused().subject.policy.to_string().into()));
     }
-    top.extend(load(model).map(|text| (6, Span::styled(text, surface.theme.raw()))));
-    top.extend(model.is_paused().then(|| (9, Span::styled(" PAUSED ", Style::new().reversed()))));
-    let recorded = model.live().and_then(|controls| controls.recorded);
-    top.extend(recorded.map(|time| (9, Span::styled(format!("REC {}", words::clock(time)), alert))));
-    line(surface, 0, top);
+    items.extend(load(model).map(|text| item(6, text, STRONG)));
+    items.extend(model.is_paused().then(|| item(9, " PAUSED ", plain.reversed())));
+    let recorded = model.live().and_then(|live| live.recorded);
+    items.extend(recorded.map(|time| item(9, format!("REC {}", words::clock(time)), theme.alert())));
+    items
+}
 
-    // In a replay the second line is the trace's, and the connection gets what is left.
-    let second = match model.replay() {
-        Some(playback) => place(playback)
-            .into_iter()
-            .chain(connection(model, surface.theme).into_iter().map(|(_, span)| (0, span)))
-            .collect(),
-        None => connection(model, surface.theme),
-    };
-    line(surface, 1, second);
+fn lane_rates(rates: Rates, theme: Theme) -> Vec<Item> {
+    let mut items = Vec::new();
+    if rates.fps < NEARLY_ALL * rates.source_fps {
+        items.push(item(6, format!("{:.1} taken", rates.fps), theme.alert()));
+    }
+    items.push(item(2, format!("{:.1} ticks/s", rates.ticks_per_second), Style::new()));
+    items.push(match rates.speed {
+        Some(speed) if speed < SLOW_MOTION => item(7, format!("speed {:.0}%", 100.0 * speed), theme.alert()),
+        Some(speed) => item(3, format!("speed {:.0}%", 100.0 * speed), Style::new()),
+        None => item(5, "not ticking", Style::new()),
+    });
+    items
+}
+
+fn policy(subject: &Subject) -> Vec<Item> {
+    let plain = Style::new();
+    match (subject.game(), subject.spelling()) {
+        (Some(game), Some(spelling)) => {
+            let description = game.describe();
+            let share = description.trim_start_matches(&spelling).trim_start_matches([',', ' ']);
+            vec![item(8, format!("your loop is {spelling}"), plain), item(4, share, FAINT)]
+        }
+        (Some(_), None) => vec![item(8, "no policy fits your loop", plain)],
+        (None, _) if subject.origin == Origin::Assumed || subject.is_what_if() => {
+            vec![item(8, lane_name(subject), plain)]
+        }
+        (None, _) => vec![item(6, subject.policy.to_string(), plain)],
+    }
 }
 
 fn load(model: &Model) -> Option<String> {
     let load = model.load();
+    let cost = model.simulation.tick_cost;
     let parts = [
-        (model.simulation.tick_cost > 0).then(|| format!("cost {}", spell_duration(model.simulation.tick_cost))),
+        (cost > 0).then(|| format!("cost {}", spell_duration(cost))),
         load.hitch.map(|(length, every)| format!("hitch {}/{}", spell_duration(length), spell_duration(every))),
         (load.jitter > 0).then(|| format!("jitter {}", spell_duration(load.jitter))),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
 }
 
-fn connection(model: &Model, theme: Theme) -> Vec<Item> {
-    let Some(connection) = &model.connection else { return Vec::new() };
+fn link(connection: &Connection, fps: Rate, theme: Theme) -> Vec<Item> {
     let round_trip = match connection.round_trip {
         Some(time) => format!("rtt {}", words::duration(time)),
         None if connection.answers => "replies have stopped".into(),
         None => "no replies: delay is write time".into(),
     };
     let (limit, style) = match connection.limit {
-        Limit::Fps => (format!("--fps {}", model.fps()), FAINT),
-        Limit::PanelsSlowed => (format!("--fps {}, panels slowed", model.fps()), theme.raw()),
+        Limit::Fps => (format!("--fps {fps}"), FAINT),
+        Limit::PanelsSlowed => (format!("--fps {fps}, panels slowed"), STRONG),
         Limit::Link => ("the link".into(), theme.alert()),
         Limit::Ack => ("--pace ack".into(), FAINT),
         Limit::Work => ("the CPU".into(), theme.alert()),
     };
     let mut items = vec![
-        (3, Span::styled(round_trip, FAINT)),
-        (1, Span::styled(format!("{:.0} kbit/s", connection.bits_per_second / 1e3), FAINT)),
-        (2, Span::styled(format!("limit: {limit}"), style)),
+        item(3, round_trip, FAINT),
+        item(1, format!("{:.0} kbit/s", connection.bits_per_second / 1e3), FAINT),
+        item(2, format!("limit: {limit}"), style),
     ];
-    items.extend(connection.caveat.clone().map(|caveat| (4, Span::styled(caveat, theme.raw()))));
+    items.extend(connection.caveat.clone().map(|caveat| item(4, caveat, STRONG)));
     items
 }
 
 fn place(replay: &Replay) -> Vec<Item> {
-    const BAR: usize = 12;
     let playback = &replay.playback;
-    let (trace, (time, duration)) = (playback.trace(), playback.times());
+    let trace = playback.trace();
+    let (time, duration) = playback.times();
+    let plain = Style::new();
     let state = match replay.activity() {
-        Some(activity) => Span::styled(format!(" {activity} "), Style::new().reversed()),
-        None if playback.is_at_end() && !playback.is_growing() => Span::styled("end", STRONG),
-        None => format!("{}x", playback.speed).into(),
+        Some(activity) => item(9, format!(" {activity} "), plain.reversed()),
+        None if playback.is_at_end() && !playback.is_growing() => item(9, "end", STRONG),
+        None => item(9, format!("{}x", playback.speed), plain),
     };
-    let filled = ((time as f64 / duration.max(1) as f64 * BAR as f64) as usize).min(BAR);
+    let filled = ((time as f64 / duration.max(1) as f64 * PROGRESS_BAR as f64) as usize).min(PROGRESS_BAR);
     let source = &trace.source;
     let column = source.column.iter().zip(source.unit).map(|(column, unit)| format!("column {column} ({unit})"));
     let about = [source.name.clone(), source.format.to_owned()].into_iter().chain(source.stream.clone()).chain(column);
 
     let mut items = vec![
-        (9, format!("{} / {}", words::clock(time.min(duration)), words::clock(duration)).into()),
-        (5, Span::styled(format!("[{:BAR$}]", "=".repeat(filled)), FAINT)),
-        (9, state),
-        (6, format!("frame {}", (trace.first_frame + playback.position()).saturating_sub(1)).into()),
+        item(9, format!("{} / {}", words::clock(time.min(duration)), words::clock(duration)), plain),
+        item(5, format!("[{:PROGRESS_BAR$}]", "=".repeat(filled)), FAINT),
+        state,
+        item(6, format!("frame {}", (trace.first_frame + playback.position()).saturating_sub(1)), plain),
     ];
-    items.extend(about.zip([4, 3, 3, 2]).map(|(text, rank)| (rank, Span::styled(words::printable(&text), FAINT))));
-    items.push((1, Span::styled(format!("display time: {}", trace.basis.display.describe()), FAINT)));
+    items.extend(about.zip([4, 3, 3, 2]).map(|(text, rank)| item(rank, words::printable(&text), FAINT)));
+    items.push(item(1, format!("display time: {}", trace.basis.display.describe()), FAINT));
     items
 }

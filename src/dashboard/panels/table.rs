@@ -1,57 +1,92 @@
-//! The compare view's figures, with the best of each column marked.
+//! The compare view's figures, with the leads that matter marked.
 
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 use crate::{
     analysis::{
-        LaneSummary,
-        comparison::{self, HEADINGS},
+        comparison::{Cell, HEADINGS},
+        words,
     },
     dashboard::{
-        surface::Surface,
+        surface::{Surface, clipped},
         theme::{FAINT, STRONG},
-        view::View,
     },
 };
 
-const NARROW: [u16; 8] = [6, 8, 6, 8, 6, 9, 6, 6];
-const UNITS: [&str; 8] = ["", " ms", "", " ms", "", "", " ms", " ms"];
+/// From this width on, the headings are spelt out.
+const WIDE: u16 = 130;
 const WIDE_HEADINGS: [&str; 8] =
-    ["fps", "longest frame", "speed", "dropped", "largest burst", "triggers", "anim. error", "mean delay"];
+    ["fps", "longest frame", "speed", "time dropped", "largest burst", "triggers", "anim. error", "mean delay"];
+/// The columns that go, in this order, when the names need their room.
+const EXPENDABLE: [&str; 3] = ["triggers", "burst", "longest"];
+const WIDEST_FIGURE: usize = 4;
+const LONGEST_NAME: u16 = 30;
 
-pub fn draw(surface: &mut Surface, lanes: &[LaneSummary], view: View) {
-    let area = surface.area;
-    let is_wide = area.width >= 140;
-    let heading = |column: usize| {
-        if is_wide { format!("{}{}", WIDE_HEADINGS[column], UNITS[column]) } else { HEADINGS[column].into() }
+pub struct Row<'a> {
+    pub name: String,
+    pub style: Style,
+    pub is_focused: bool,
+    /// None until there are enough frames for figures.
+    pub cells: Option<&'a [Cell; 8]>,
+}
+
+struct Column {
+    index: usize,
+    heading: &'static str,
+    /// With a space before it, and the mark after.
+    width: u16,
+}
+
+fn columns(width: u16, names: u16) -> Vec<Column> {
+    let headings = if width >= WIDE { WIDE_HEADINGS } else { HEADINGS };
+    let column = |(index, heading): (usize, &'static str)| Column {
+        index,
+        heading,
+        width: heading.len().max(WIDEST_FIGURE) as u16 + 2,
     };
-    let widths: [u16; 8] =
-        std::array::from_fn(|column| if is_wide { heading(column).len().max(6) as u16 + 2 } else { NARROW[column] });
-    let names = (area.width - widths.iter().sum::<u16>()).min(50);
-    let ends = widths.iter().scan(area.x + names, |end, width| {
-        *end += width;
-        Some(*end - 1)
-    });
+    let mut columns: Vec<Column> = headings.into_iter().enumerate().map(column).collect();
+    for expendable in EXPENDABLE {
+        if names + columns.iter().map(|column| column.width).sum::<u16>() > width {
+            columns.retain(|column| HEADINGS[column.index] != expendable);
+        }
+    }
+    columns
+}
 
-    let window = view.window.name();
-    let title = [format!("{window}; * is best"), format!("{window}; in ms; * best"), window.into()];
-    let title = title.iter().skip(usize::from(!is_wide)).find(|title| title.len() <= names.into());
-    surface.text(area.x, area.y, title.map_or("", String::as_str), FAINT);
-    ends.clone().enumerate().for_each(|(column, end)| surface.text_before(end, area.y, &heading(column), FAINT));
+/// `frames` says which frames the figures cover.
+pub fn draw(surface: &mut Surface, rows: &[Row], frames: &str) {
+    let area = surface.area;
+    let longest_name = rows.iter().map(|row| row.name.width() as u16 + 3).max().unwrap_or(0);
+    let columns = columns(area.width, longest_name.min(LONGEST_NAME));
+    let figures = columns.iter().map(|column| column.width).sum::<u16>();
+    let names = (area.width - figures).min(longest_name.max(LONGEST_NAME + 8));
 
-    let rows = lanes.iter().zip(comparison::rows(lanes)).zip(area.y + 1..area.bottom());
-    for (index, ((lane, cells), y)) in rows.enumerate() {
-        let (pointer, weight) = if index == view.focus { ('>', STRONG) } else { (' ', Style::new()) };
-        let name = if is_wide { lane.subject.policy.to_string() } else { lane.subject.policy.short_name() };
-        let name: String = format!("{pointer}{} {name}", index + 1).chars().take(names.into()).collect();
-        surface.text(area.x, y, &name, surface.theme.lane(index).patch(weight));
-        for (cell, end) in cells.iter().zip(ends.clone()) {
-            let (mark, style) = match (cell.is_best, cell.is_dire) {
-                (true, _) => ("*", surface.theme.best()),
-                (_, true) => ("!", surface.theme.alert()),
-                _ => (" ", Style::new()),
+    let titles = [format!("{frames}; times in ms; * is best"), format!("{frames}, in ms"), frames.to_owned()];
+    if let Some(title) = titles.iter().find(|title| title.len() <= names.into()) {
+        surface.text(area.x, area.y, title, FAINT);
+    }
+    for (index, (row, y)) in rows.iter().zip(area.y + 1..).enumerate() {
+        let (pointer, weight) = if row.is_focused { ('>', STRONG) } else { (' ', Style::new()) };
+        surface.text(
+            area.x,
+            y,
+            &clipped(&format!("{pointer}{} {}", index + 1, row.name), names),
+            row.style.patch(weight),
+        );
+    }
+    let mut end = area.x + names;
+    for column in columns {
+        end += column.width;
+        surface.text_before(end - 1, area.y, column.heading, FAINT);
+        for (row, y) in rows.iter().zip(area.y + 1..) {
+            let (text, style) = match row.cells.map(|cells| &cells[column.index]) {
+                None => (format!("{} ", words::UNMEASURED), FAINT),
+                Some(cell) if cell.is_best => (format!("{}*", cell.text), surface.theme.best()),
+                Some(cell) if cell.is_dire => (format!("{}!", cell.text), surface.theme.alert()),
+                Some(cell) => (format!("{} ", cell.text), Style::new()),
             };
-            surface.text_before(end + 1, y, &format!("{}{mark}", cell.text), style);
+            surface.text_before(end, y, &text, style);
         }
     }
 }

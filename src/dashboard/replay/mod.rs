@@ -237,7 +237,10 @@ impl Replay {
     /// Runs these over the whole trace, after an observed game if there is one.
     pub fn try_policies(&mut self, simulation: &mut Simulation, policies: Vec<Policy>) {
         let scene = simulation.setup.scene;
+        // Keys that vary a guess do not turn it into a fact about the game.
+        let are_what_ifs = simulation.lanes.iter().all(|lane| lane.subject.is_what_if());
         self.amend(simulation, |overrides| {
+            overrides.are_what_ifs = are_what_ifs;
             overrides.policies = policies;
             overrides.scene.get_or_insert(scene);
         });

@@ -92,8 +92,12 @@ impl Screen {
         match self {
             Self::Motion(_) => Handled::No,
             Self::Timeline(timeline) => timeline.press(key, model),
-            Self::Compare(_) => match compare::KEYS.action(key) {
+            Self::Compare(compare) => match compare::KEYS.action(key) {
                 Some(compare::Action::Leave) => Handled::Yes(Some(Switch::Motion)),
+                Some(compare::Action::NextChart) => {
+                    compare.next_chart();
+                    Handled::Yes(None)
+                }
                 None => Handled::No,
             },
         }

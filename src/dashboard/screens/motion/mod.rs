@@ -1,0 +1,185 @@
+//! One lane's motion: the object as its ticks left it, against where it was drawn.
+
+mod explanation;
+mod layout;
+mod scales;
+
+use ratatui::{
+    layout::{Margin, Rect},
+    widgets::Borders,
+};
+
+use self::{
+    layout::{Areas, Charts},
+    scales::Scales,
+};
+use crate::{
+    analysis::words,
+    dashboard::{
+        measures::{Coverage, PERIOD},
+        model::Model,
+        painter::Painting,
+        panels::{
+            axes::{time_labels, value_labels, with_legend},
+            curves,
+            histograms::{self, Figures},
+            loupe,
+            position::PositionScale,
+            scene, status, strips,
+        },
+        popups::Term,
+        surface::Surface,
+        sweep::{Interval, TimeAxis},
+        theme::FAINT,
+    },
+    timestep::{MILLISECOND, Nanos},
+};
+
+/// Often enough to read as motion. The scene is the dearest panel in bytes.
+const SCENE_PERIOD: Nanos = 80 * MILLISECOND;
+
+pub const TERMS: &[Term] = &[
+    ("raw", "The object where the latest tick left it. Orange, and dotted or outlined."),
+    (
+        "drawn",
+        "Where the player sees it: interpolated between the last two ticks, unless the policy says otherwise. Blue, and solid.",
+    ),
+    ("loupe", "The last few ticks, magnified, with each frame's tick count under it."),
+    ("lifted", "At this scale raw would hide the drawn curve, so it is shown above it."),
+    ("motion", "How far the object moved, over the length of the frame. Smooth motion is one line; judder is several."),
+    (
+        "the gap",
+        "Charts are written from left to right, over and over. The newest frame is just left of the gap. Pausing puts it at the right edge.",
+    ),
+    (
+        "ticks",
+        "The most ticks of any frame in the column. + is ten or more, - a frame that the lane was too busy for, and red a trigger.",
+    ),
+    ("red bar", "A frame nearly twice as long as usual, or longer."),
+    ("stand-in", "A built-in box that moves by the lane's ticks. It is not your game's."),
+    ("age + ack", "Delay's mean parts: the state's age, tick work, and the terminal's reply."),
+];
+
+#[derive(Default)]
+pub struct Motion {
+    scales: Scales,
+    /// The run and the lane that the scales are for, and the measurement at which they were fitted.
+    subject: (u64, usize),
+    fitted_at: Option<Nanos>,
+    wordings: Vec<String>,
+}
+
+impl Motion {
+    pub fn refresh(&mut self, model: &Model) {
+        let subject = (model.simulation.runs, model.focus());
+        if subject != self.subject {
+            *self = Self { subject, ..Self::default() };
+        }
+        let is_measured_anew = self.fitted_at != Some(model.measures.taken_at);
+        if !model.is_seeking() && (is_measured_anew || self.scales.is_outgrown(model)) {
+            self.fitted_at = Some(model.measures.taken_at);
+            self.scales.fit(model);
+            self.wordings = explanation::wordings(model);
+        }
+    }
+
+    pub fn paint(&self, model: &Model, area: Rect, painting: &mut Painting) {
+        let areas = Areas::new(area);
+        status::paint(model, Coverage::FocusedLane, areas.status, painting);
+        painting.frozen_while(model.is_seeking(), |painting| {
+            let sentence =
+                self.wordings.iter().find(|it| it.chars().count() <= area.width.into()).or(self.wordings.last());
+            painting.still(areas.explanation, sentence, |surface| {
+                let line = explanation::coloured(sentence.map_or("", String::as_str), surface.theme);
+                surface.buffer.set_line(area.x, areas.explanation.y, &line, area.width);
+            });
+            self.paint_charts(model, &areas.charts, painting);
+            self.paint_scene(model, areas.scene, painting);
+            let scope = model.measures.scope;
+            let scene = model.simulation.setup.scene;
+            painting.every(PERIOD, areas.loupe, scope, |surface| loupe::draw(surface, model.focused(), scene));
+            if let Some(figures) = Figures::of(model) {
+                histograms::paint(&figures, scope, areas.histograms, painting);
+            }
+        });
+    }
+
+    fn paint_scene(&self, model: &Model, area: Rect, painting: &mut Painting) {
+        let lane = model.focused();
+        let name = model.simulation.setup.scene.name();
+        painting.still(area, (self.subject, scene::footer(lane)), |surface| {
+            scene::frame(surface, lane, name, model.scene_is_stand_in());
+        });
+        painting.every(SCENE_PERIOD, area.inner(Margin::new(1, 1)), model.measures.scope, |surface| {
+            let longest_move = self.scales.motion().high * model.measures.usual_frame.max(1) as f64 / 1e9;
+            scene::picture(surface, lane, longest_move);
+        });
+    }
+
+    fn paint_charts(&self, model: &Model, charts: &Charts, painting: &mut Painting) {
+        let lane = model.focused();
+        let now = model.simulation.clock;
+        let axis = TimeAxis { width: model.view.sweep, ends_at: model.is_still().then_some(now) };
+        let interval = |since| Interval { axis, since, now };
+        let position = self.scales.position(model, charts.position);
+        let motion = self.scales.motion();
+        let usual = model.measures.usual_frame;
+        let frames = &model.simulation.frame_times;
+
+        let key = (self.subject, axis, position.key(), motion);
+        painting.still(charts.frame, key, |surface| self.draw_frame(surface, model, charts, position, axis));
+        painting.sweep(now, charts.position, (), |surface, since| {
+            curves::positions(surface, lane, position, interval(since))
+        });
+        painting.sweep(now, charts.motion, usual, |surface, since| {
+            curves::motion(surface, lane, motion, usual, interval(since))
+        });
+        painting.sweep(now, charts.frame_time, usual, |surface, since| {
+            strips::frame_times(surface, frames, usual, interval(since))
+        });
+        painting.sweep(now, charts.ticks, (), |surface, since| strips::ticks(surface, lane, interval(since)));
+        painting.every(PERIOD, charts.title_of(charts.frame_time), model.measures.scope, |surface| {
+            let longest = frames.since(now - axis.width).map(|frame| frame.dt).max();
+            draw_frame_time_title(surface, usual, longest);
+        });
+    }
+
+    fn draw_frame(
+        &self,
+        surface: &mut Surface,
+        model: &Model,
+        charts: &Charts,
+        position: PositionScale,
+        axis: TimeAxis,
+    ) {
+        let lane = model.focused();
+        let unit = if lane.scene.is_some() { ", px" } else { "" };
+        let rate = if lane.scene.is_some() { ", px/s" } else { ", units/s" };
+        let name = position.coordinate.name();
+        let whose = if lane.scene.is_some() && model.scene_is_stand_in() { "stand-in " } else { "" };
+        let lift = curves::lift(charts.position);
+        let raw_names = [if lift > 0 { "raw, lifted" } else { "raw" }, "raw"];
+        let titles = [&format!("{whose}{name}{unit}")[..], name];
+        surface.framed(Borders::ALL, with_legend(surface.theme, &titles, raw_names, &lane.subject));
+        let drawn_rows = Rect { y: charts.position.y + lift, height: charts.position.height - lift, ..charts.position };
+        value_labels(surface, drawn_rows, position.axis);
+
+        let mut title = surface.within(charts.title_of(charts.motion));
+        title.divider();
+        let titles =
+            [format!("motion per frame{rate}: one line is smooth"), format!("motion per frame{rate}"), "motion".into()];
+        title.label(title.area.y, titles);
+        value_labels(surface, charts.motion, self.scales.motion());
+        surface.text(charts.frame.x + 1, charts.ticks.y, "ticks", FAINT);
+        time_labels(surface, charts.ticks, charts.frame.bottom() - 1, axis);
+    }
+}
+
+fn draw_frame_time_title(surface: &mut Surface, usual: Nanos, longest: Option<Nanos>) {
+    surface.divider();
+    let usual = words::duration(usual);
+    let figures = longest.map(words::duration).into_iter().flat_map(|longest| {
+        [format!("frame time: usually {usual}, longest {longest}"), format!("frame time {usual}, max {longest}")]
+    });
+    surface.label(surface.area.y, figures.chain(["frame time".into()]));
+}
