@@ -87,14 +87,18 @@ impl Tally<Bulk> {
 impl Tally {
     /// Runs a lane and counts its frames. `visit` sees each one.
     pub fn of(trace: &Trace, spec: &LaneSpec, mut visit: impl FnMut(&LaneFrame)) -> (Self, Totals) {
-        let mut bulk = Tally::<Bulk>::default();
         let mut cursor = Cursor::new(trace, spec);
-        for frame in cursor.frames(trace) {
+        let tally = Self::of_frames(cursor.frames(trace).inspect(|frame| visit(frame)));
+        (tally, cursor.totals())
+    }
+
+    pub fn of_frames(frames: impl Iterator<Item = LaneFrame>) -> Self {
+        let mut bulk = Tally::<Bulk>::default();
+        for frame in frames {
             bulk.record(&frame);
             bulk.record_delay(&frame);
-            visit(&frame);
         }
-        (bulk.finish(), cursor.totals())
+        bulk.finish()
     }
 
     /// Each tick count that occurred with its number of frames, in rising order.

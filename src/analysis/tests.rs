@@ -2,13 +2,12 @@ use proptest::prelude::*;
 
 use super::{
     histograms::{Bins, tick_bins},
-    tune::{Goal, TuneError, Tuning},
     *,
 };
 use crate::{
     lanes::{Overrides, Plan, Simulated, SourceFrame},
     testing::seeded,
-    timestep::{MILLISECOND, Presentation, Rate},
+    timestep::MILLISECOND,
     trace::{Basis, Column, OutputBasis, Trace, synth},
 };
 
@@ -21,13 +20,6 @@ fn analyse(recipe: &str, policy: &str, cost_ms: i64) -> Analysis {
     let trace = synth::generate(recipe).unwrap();
     Analysis::new(&trace, &plan_for(&trace, policy, cost_ms), |_| {})
 }
-
-fn tuned(recipe: &str, policy: &str, cost_ms: i64, goal: &Goal) -> Result<Tuning, TuneError> {
-    let trace = synth::generate(recipe).unwrap();
-    tune::tune(&trace, &plan_for(&trace, policy, cost_ms), goal, |_| {})
-}
-
-const ANY: Goal = Goal { max_delay: None, tick_rates: Vec::new() };
 
 #[test]
 fn with_19_ms_ticks_unbounded_spirals_and_a_clamp_settles_at_10_fps() {
@@ -51,45 +43,6 @@ fn against_frame_starts_interpolation_has_no_error_and_raw_has() {
     let error = |policy| analyse("144hz", policy, 0).lanes[0].animation_error_ms.unwrap();
     assert!(error("clamp:5").max < 1e-5);
     assert!((error("clamp:5/raw").max - (1000.0 / 60.0 - 1000.0 / 144.0)).abs() < 1e-3);
-}
-
-#[test]
-fn tune_mends_a_noisy_clock_and_leaves_a_good_policy_alone() {
-    let noisy = tuned("60hz,jitter=1ms,for=30s", "clamp:5", 0, &ANY).unwrap();
-    let error = |lane: &LaneSummary| lane.animation_error_ms.unwrap().mean;
-    assert!(!noisy.keep_current && error(&noisy.recommended) < error(&noisy.current) / 2.0);
-    assert_eq!(noisy.recommended.subject.policy.presentation, Presentation::Interpolate);
-    assert!(tuned("144hz", "clamp:5", 0, &ANY).unwrap().keep_current);
-}
-
-#[test]
-fn tune_never_recommends_an_unbounded_policy() {
-    let tuning = tuned("144hz", "unbounded", 0, &ANY).unwrap();
-    assert_eq!(tuning.recommended.subject.policy.short_name(), "drop:8");
-}
-
-#[test]
-fn tune_stays_within_the_delay_or_says_that_nothing_does() {
-    let goal = |millis| Goal { max_delay: Some(millis * MILLISECOND), ..ANY };
-    let tuning = tuned("144hz,jitter=1ms", "clamp:5", 0, &goal(12)).unwrap();
-    assert!(tuning.recommended.presentation_delay_ms.unwrap().p99 <= 12.0);
-    assert!(matches!(tuned("60hz", "clamp:5", 5, &goal(1)), Err(TuneError::DelayOutOfReach(_))));
-}
-
-#[test]
-fn tune_lowers_the_tick_rate_when_ticks_cost_too_much_and_it_may() {
-    let goal = Goal { tick_rates: vec![Rate::hz(30), Rate::hz(60)], ..ANY };
-    assert_eq!(tuned("60hz", "clamp:5", 19, &goal).unwrap().recommended.subject.policy.rate, Rate::hz(30));
-}
-
-#[test]
-fn tune_is_not_lured_by_a_smeared_stall_a_lucky_phase_or_a_deeper_spiral() {
-    let pick = |recipe, cost, goal: &Goal| tuned(recipe, "clamp:5", cost, goal).unwrap().recommended;
-    assert_eq!(pick("60hz,hitch=1s/20s,for=60s", 0, &ANY).subject.policy.short_name(), "drop:15");
-    let hurried = Goal { max_delay: Some(10 * MILLISECOND), ..ANY };
-    assert_ne!(pick("60hz", 0, &hurried).subject.policy.short_name(), "drop:8/raw");
-    assert!(pick("60hz", 19, &ANY).fps.unwrap() >= 10.0);
-    assert_eq!(pick("144hz", 0, &Goal { tick_rates: vec![Rate::hz(30)], ..ANY }).subject.policy.rate, Rate::hz(30));
 }
 
 proptest! {

@@ -9,18 +9,17 @@ use super::{
 };
 use crate::{
     analysis::tune::{Goal, TuneError, is_simple, tune},
-    report::{lua, tuning},
+    engines::love,
+    report::tuning,
 };
 
 pub fn run(args: &TuneArgs) -> Result<Verdict> {
+    const STEPS: f64 = 1e6;
     ensure!(args.input.lanes.policy.len() <= 1, "--policy names the game's current policy here; give it once");
     let (trace, plan) = args.input.load()?;
-    let bar = output::progress("searching", 1);
-    let result =
-        tune(&trace, &plan, &Goal { max_delay: args.max_delay, tick_rates: args.tick_rates.clone() }, |candidates| {
-            bar.set_length(candidates as u64);
-            bar.inc(1);
-        });
+    let goal = Goal { max_delay: args.max_delay, tick_rates: args.tick_rates.clone() };
+    let bar = output::progress("searching", STEPS as u64);
+    let result = tune(&trace, &plan, &goal, |share| bar.inc((share * STEPS) as u64));
     drop(bar);
     let found = match result {
         Ok(found) => found,
@@ -36,13 +35,13 @@ pub fn run(args: &TuneArgs) -> Result<Verdict> {
         Some(Language::Lua) => {
             // An engine's rule that is worth keeping may need stages that a short loop lacks; the runner-up does not.
             let simple =
-                found.candidates.iter().map(|lane| &lane.subject.policy).find(|policy| is_simple(&policy.rule));
+                found.candidates.iter().map(|lane| &lane.subject.policy).find(|policy| is_simple(policy.rule()));
             let policy = simple.unwrap_or(&found.recommended.subject.policy);
             output::say(&format!("note: this loop runs {policy}. {}", found.reason));
             for note in &found.notes {
                 output::say(&format!("note: {note}"));
             }
-            output::print(&lua::game_loop(policy))?;
+            output::print(&love::game_loop(policy))?;
         }
     }
     Ok(Verdict::Done)

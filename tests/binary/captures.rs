@@ -48,15 +48,13 @@ fn every_capture_gives_its_expected_figures() {
 }
 
 #[test]
-fn on_metro_the_tuned_policy_halves_the_error_of_the_usual_ones() {
+fn on_metro_tune_adds_no_delay_to_remove_an_error_that_nobody_could_see() {
     let Some(path) = capture("ocat_metro.csv") else { return };
     for (policy, expected) in [("clamp:5/raw", 7.89), ("clamp:5", 0.49), ("mean:4+drop:8", 0.21)] {
         assert!((mean_error(&path, policy) - expected).abs() < 0.01, "{policy}");
     }
-    let pick = mean_error(&path, json(&["tune", &path])["recommended"]["policy"].as_str().unwrap());
-    for policy in ["clamp:5", "godot-interp", "bevy/interpolate"] {
-        assert!(pick <= mean_error(&path, policy) / 2.0, "{policy}");
-    }
+    assert_eq!(json(&["tune", &path, "--policy", "clamp:5"])["keep_current"], true);
+    assert!(!json(&["tune", &path])["recommended"]["policy"].as_str().unwrap().contains("mean"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! The policies that `tune` tries: only stages that take a few lines to put in a game.
+//! The policies that `tune` tries: what the game's engine offers, or stages that take a few lines to put in a game.
 
 use crate::{
+    engines::Engine,
     timestep::{Count, Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate, Rule},
     trace::{DisplayBasis, Trace},
 };
@@ -10,29 +11,78 @@ const LIMITS: [Nanos; 4] = [50 * MILLISECOND, 83 * MILLISECOND, 133 * MILLISECON
 const MEANS: [u32; 5] = [2, 3, 4, 6, 8];
 const COMMON_REFRESH_RATES: [u16; 10] = [60, 72, 75, 90, 100, 120, 144, 165, 240, 360];
 
-pub fn all(trace: &Trace, rates: &[Rate]) -> Vec<Policy> {
-    let chains = filter_chains(trace);
+/// What the search may choose among.
+pub struct Scope<'a> {
+    pub engine: Option<&'static Engine>,
+    pub base: &'a Policy,
+    /// Whether `base` is the game's.
+    pub is_current: bool,
+    pub rates: Vec<Rate>,
+    /// The most ticks that a frame may be allowed.
+    pub ceiling: Option<f64>,
+}
+
+pub fn all(trace: &Trace, scope: &Scope) -> Vec<Policy> {
     let mut policies = Vec::new();
-    for &rate in rates {
-        for (limit, overload) in limits(rate) {
-            for chain in &chains {
-                let filters = limit.into_iter().chain(chain.iter().copied()).collect();
-                let rule = Rule { filters, overload, ..Rule::default() };
-                policies.extend(Presentation::ALL.map(|drawn| Policy::new(rule.clone(), rate, drawn)));
-            }
+    for &rate in &scope.rates {
+        let mut at_rate: Vec<Policy> = match scope.engine.and_then(|engine| engine.choices(scope.base, rate)) {
+            Some(choices) => choices.into_iter().map(|choice| choice.policy).collect(),
+            None => own_loops(trace, scope, rate),
+        };
+        if at_rate.iter().any(is_bounded) {
+            at_rate.retain(is_bounded);
         }
+        // An engine may offer nothing as low as the ceiling.
+        let limit = |policy: &Policy| limit_in_ticks(policy).unwrap_or(f64::MAX);
+        let lowest = at_rate.iter().map(limit).fold(f64::MAX, f64::min);
+        at_rate.retain(|policy| scope.ceiling.is_none_or(|ceiling| limit(policy) <= ceiling.max(lowest) + 0.01));
+        policies.extend(at_rate);
     }
     policies
 }
 
-fn limits(rate: Rate) -> Vec<(Option<Filter>, Overload)> {
-    let mut steps = LIMITS.map(|limit| (limit as f64 / 1e9 * rate.as_hz() - 0.05).ceil().max(2.0) as u32).to_vec();
-    steps.dedup();
-    let stages = steps.iter().flat_map(|&steps| [Overload::Drop(steps), Overload::Clamp(steps)]);
-    let mut limits: Vec<_> = stages.map(|overload| (None, overload)).collect();
-    limits.extend([100, 250].map(|millis| (Some(Filter::MaxDt(millis * MILLISECOND)), Overload::Unbounded)));
-    limits.push((Some(Filter::MaxDt(250 * MILLISECOND)), Overload::Carry(steps[0])));
-    limits
+/// `drop` keeps the phase and is otherwise as good as any other limit, so no other is proposed.
+fn own_loops(trace: &Trace, scope: &Scope, rate: Rate) -> Vec<Policy> {
+    let mut limits = limits_in_ticks(rate);
+    limits.extend(scope.ceiling.map(|ticks| (ticks as u32).max(1)).filter(|ticks| !limits.contains(ticks)));
+    let mut rules: Vec<Rule> = Vec::new();
+    for chain in filter_chains(trace) {
+        rules.extend(
+            limits.iter().filter_map(|&ticks| Rule::new(chain.clone(), Count::Floor, Overload::Drop(ticks)).ok()),
+        );
+    }
+    let current = scope.base.rule();
+    // A clamp of one step loses time at any frame rate.
+    if scope.is_current && is_simple(current) && !rules.contains(current) && current.overload() != Overload::Clamp(1) {
+        rules.push(current.clone());
+    }
+    let drawn = [Presentation::Interpolate, Presentation::Extrapolate];
+    rules.iter().flat_map(|rule| drawn.map(|presentation| Policy::new(rule.clone(), rate, presentation))).collect()
+}
+
+/// In rising order.
+pub fn limits_in_ticks(rate: Rate) -> Vec<u32> {
+    let mut ticks = LIMITS.map(|limit| (limit as f64 / 1e9 * rate.as_hz() - 0.05).ceil().max(2.0) as u32).to_vec();
+    ticks.dedup();
+    ticks
+}
+
+/// The most steps that a frame may catch up, if there is a most.
+pub fn limit_in_ticks(policy: &Policy) -> Option<f64> {
+    let in_ticks = |time: Nanos| time as f64 / 1e9 * policy.rate().as_hz();
+    let filters = policy.rule().filters().iter().filter_map(|filter| match *filter {
+        Filter::MaxDt(time) | Filter::Mean { guard: Some(time), .. } => Some(in_ticks(time)),
+        Filter::Outlier(ticks) => Some(ticks.into()),
+        _ => None,
+    });
+    let overload = match policy.rule().overload() {
+        Overload::Clamp(ticks) | Overload::Drop(ticks) | Overload::Carry(ticks) | Overload::Reset(ticks) => {
+            Some(ticks.into())
+        }
+        Overload::ClampTime(time) | Overload::Resync(time) => Some(in_ticks(time)),
+        _ => None,
+    };
+    filters.chain(overload).reduce(f64::min)
 }
 
 fn filter_chains(trace: &Trace) -> Vec<Vec<Filter>> {
@@ -60,25 +110,25 @@ fn guess_refresh(trace: &Trace) -> Option<Rate> {
     })
 }
 
-/// Whether a rule uses only the stages that the search does.
+/// Whether a rule uses only stages that take a few lines to put in a game.
 pub fn is_simple(rule: &Rule) -> bool {
     let is_simple =
         |filter: &Filter| matches!(filter, Filter::MaxDt(_) | Filter::Snap(_) | Filter::Mean { guard: None, .. });
-    rule.filters.iter().all(is_simple)
-        && rule.count == Count::Floor
-        && matches!(rule.overload, Overload::Unbounded | Overload::Clamp(_) | Overload::Drop(_) | Overload::Carry(_))
-        && !rule.skip_idle
+    rule.filters().iter().all(is_simple)
+        && rule.count() == Count::Floor
+        && matches!(rule.overload(), Overload::Unbounded | Overload::Clamp(_) | Overload::Drop(_) | Overload::Carry(_))
+        && !rule.skips_idle()
 }
 
 /// Whether both the burst and the backlog stay limited however long an overload lasts.
 pub fn is_bounded(policy: &Policy) -> bool {
-    match policy.rule.overload {
+    match policy.rule().overload() {
         Overload::Carry(_) => false,
         Overload::Budget(_) => true,
-        _ => policy.lowest_full_speed_fps().is_some() && policy.rule.count.is_fixed(),
+        _ => limit_in_ticks(policy).is_some() && policy.rule().count().is_fixed(),
     }
 }
 
 pub fn smooths(policy: &Policy) -> bool {
-    policy.rule.filters.iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
+    policy.rule().filters().iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
 }

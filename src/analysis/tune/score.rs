@@ -1,64 +1,104 @@
-//! One candidate on some frames.
+//! What the search keeps of a candidate's run.
 
 use std::ops::Range;
 
 use crate::{
-    analysis::{Bulk, Record, millis},
-    lanes::{Cursor, Plan},
-    timestep::{Policy, Stepper},
+    analysis::{
+        distribution::{Bulk, Record},
+        lane_summary::LaneSummary,
+        millis,
+        tally::Tally,
+    },
+    lanes::{Cursor, LaneFrame, LaneSpec, Plan},
+    timestep::{Nanos, Policy},
     trace::Trace,
 };
 
-pub const FULL_SPEED: f64 = 0.99;
+/// A long trace is sampled in this many stretches, each long enough for filters to settle and a spiral to start.
+const STRETCHES: usize = 12;
+const STRETCH_FRAMES: usize = 1000;
+const PROGRESS_FRAMES: usize = 1 << 17;
 
-/// What the search keeps of a run. Times are milliseconds.
+/// Times are milliseconds.
 #[derive(Debug, Clone)]
 pub struct Score {
     pub policy: Policy,
+    /// The mean animation error, leaving out the frames that met a limit: `speed` accounts for those.
     pub error: f64,
-    pub delay: f64,
-    /// Mean state age beyond one step.
-    pub filter_delay: f64,
-    pub dropped: f64,
-    /// Like speed, but blind to the fraction of a step that is pending at the end.
-    pub kept: f64,
-    pub burst: u64,
+    /// The mean delay that the policy answers for, without the display's or the link's.
+    pub own_delay: f64,
+    pub delay_p99: f64,
+    pub frame_time: f64,
+    /// Blind to the time that is pending at the end, and to the history that a mean starts with.
+    pub speed: f64,
+}
+
+#[derive(Default)]
+struct Sums {
+    frames: u64,
+    wall: Nanos,
+    error: Nanos,
+    errors: u64,
+    own_delay: f64,
+    lost: Nanos,
+}
+
+impl Sums {
+    #[inline]
+    fn add(&mut self, frame: &LaneFrame) {
+        self.frames += 1;
+        self.wall += frame.dt;
+        self.own_delay += (frame.state_age.unwrap_or(0) + frame.work.unwrap_or(0)) as f64;
+        match (frame.trigger, frame.error) {
+            (Some(_), _) => self.lost += frame.dropped,
+            (None, Some(error)) => {
+                self.error += error;
+                self.errors += 1;
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn score(&self, policy: &Policy, delay_p99: Option<Nanos>) -> Score {
+        let frames = self.frames.max(1) as f64;
+        Score {
+            policy: policy.clone(),
+            error: millis(self.error) / self.errors.max(1) as f64,
+            own_delay: self.own_delay / 1e6 / frames,
+            delay_p99: millis(delay_p99.unwrap_or(0)),
+            frame_time: millis(self.wall) / frames,
+            speed: 1.0 - self.lost as f64 / self.wall.max(1) as f64,
+        }
+    }
 }
 
 impl Score {
-    /// Whether the game runs about as fast as at the best speed on offer.
-    pub fn keeps_up_with(&self, best_kept: f64) -> bool {
-        // Where nothing keeps full speed, the last few percent would be bought with ever longer frames.
-        self.kept >= best_kept - if best_kept < FULL_SPEED { 0.05 } else { 0.005 }
+    pub fn of_sample(trace: &Trace, plan: &Plan, policy: &Policy, frames: &Range<usize>) -> Self {
+        let is_short = frames.len() <= STRETCHES * STRETCH_FRAMES;
+        let spacing = if is_short { frames.len() } else { frames.len().div_ceil(STRETCHES) };
+        let length = if is_short { frames.len() } else { STRETCH_FRAMES };
+        let (mut sums, mut delays) = (Sums::default(), Bulk::default());
+        for start in frames.clone().step_by(spacing) {
+            let lane = plan.what_if(policy, start..frames.end.min(start + length));
+            for frame in Cursor::new(trace, &lane).frames(trace) {
+                sums.add(&frame);
+                frame.delay().inspect(|&delay| delays.record(delay));
+            }
+        }
+        sums.score(policy, delays.finish().quantile(0.99))
     }
 
-    /// Keeps only the one distribution that a percentile is needed of, which makes it much cheaper than a summary.
-    pub fn of(trace: &Trace, plan: &Plan, frames: Range<usize>, policy: &Policy) -> Self {
-        let mut delays = Bulk::default();
-        let (mut error, mut errors, mut age, mut taken, mut burst, mut lost) = (0.0, 0_u64, 0.0, 0_u64, 0, 0);
-        let mut cursor = Cursor::new(trace, &plan.what_if(policy, frames));
-        for step in cursor.frames(trace) {
-            if let Some(amount) = step.error {
-                (error, errors) = (error + amount as f64, errors + 1);
+    /// `progress` is told each further share of the lane that has run.
+    pub fn of_whole(trace: &Trace, lane: &LaneSpec, progress: impl Fn(f64)) -> (Self, LaneSummary) {
+        let mut sums = Sums::default();
+        let mut told = lane.frames.start;
+        let (tally, totals) = Tally::of(trace, lane, |frame| {
+            sums.add(frame);
+            if frame.index >= told + PROGRESS_FRAMES {
+                progress((frame.index - std::mem::replace(&mut told, frame.index)) as f64 / lane.frames.len() as f64);
             }
-            if let Some(delay) = step.delay() {
-                delays.record(delay);
-            }
-            let state_age = step.state_age.unwrap_or(0);
-            (age, taken, burst) = (age + state_age as f64, taken + 1, burst.max(step.ticks));
-            lost = step.lag - state_age;
-        }
-        let totals = cursor.totals();
-        // What a mean starts with is no gain in speed.
-        let invented = Stepper::new(policy).dropped();
-        Self {
-            policy: policy.clone(),
-            error: error / errors.max(1) as f64 / 1e6,
-            delay: millis(delays.finish().quantile(0.99).unwrap_or(0)),
-            filter_delay: age / taken as f64 / 1e6 - millis(policy.rate.period()),
-            dropped: millis(totals.dropped - invented),
-            kept: 1.0 - (lost - invented).abs() as f64 / totals.wall.max(1) as f64,
-            burst,
-        }
+        });
+        let summary = LaneSummary::new(&lane.subject, &tally, totals, trace.basis.output).against(trace.basis.display);
+        (sums.score(&lane.subject.policy, tally.delay.quantile(0.99)), summary)
     }
 }

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use super::Sink;
 use crate::{
     lanes::{Cursor, LaneFrame, Plan},
+    report::json,
     timestep::Nanos,
     trace::Trace,
 };
 
 pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
     let mut sink = Sink::new(out);
-    let source = serde_json::to_string(&trace.source)?;
+    let source = json::compact(&trace.source)?;
     sink.text("{\"displayTimeUnit\":\"ms\",\"otherData\":").text(&source).text(",\"traceEvents\":[");
     let segments = plan.segments(trace.frames.len());
     for (pid, spec) in (1..).zip(segments.iter().flat_map(|segment| &segment.lanes)) {

@@ -1,0 +1,120 @@
+use super::*;
+use crate::{
+    analysis::{
+        plan,
+        test_game::{Limit, TestGame},
+    },
+    lanes::Overrides,
+    scene::check,
+    timestep::{MILLISECOND, Presentation},
+    trace::{import, synth},
+};
+
+const ANY: Goal = Goal { max_delay: None, tick_rates: Vec::new() };
+
+/// An empty `policy` gives none.
+fn tuned(trace: &Trace, policy: &str, cost_ms: i64, goal: &Goal) -> Result<Tuning, TuneError> {
+    let policies = policy.parse().into_iter().collect();
+    let overrides = Overrides { policies, tick_cost: Some(cost_ms * MILLISECOND), ..Overrides::default() };
+    tune(trace, &plan(trace, &overrides), goal, |_| {})
+}
+
+fn generated(recipe: &str, policy: &str) -> Tuning {
+    tuned(&synth::generate(recipe).unwrap(), policy, 0, &ANY).unwrap()
+}
+
+fn case(name: &str) -> Tuning {
+    let bytes = std::fs::read(format!("{}/tests/data/cases/findings/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    tuned(&import::read(bytes.as_slice(), &import::Options::default()).unwrap(), "", 0, &ANY).unwrap()
+}
+
+fn pick(tuning: &Tuning) -> String {
+    tuning.recommended.subject.policy.short_name()
+}
+
+#[test]
+fn a_policy_changes_only_for_a_gain_that_can_be_seen() {
+    for (recipe, policy) in [
+        ("144hz", "clamp:5"),
+        ("60hz,jitter=0.5ms", "clamp:5"),
+        ("60hz,hitch=1s/20s,for=60s", "drop:8"),
+        ("60hz", "godot"),
+    ] {
+        assert!(generated(recipe, policy).keep_current, "{recipe} under {policy}");
+    }
+    assert_eq!(pick(&generated("75hz", "clamp:5/raw")), "clamp:5");
+    let noisy = generated("60hz,jitter=4ms,for=30s", "clamp:5");
+    let error = |lane: &LaneSummary| lane.animation_error_ms.unwrap().mean;
+    assert!(error(&noisy.recommended) < error(&noisy.current.unwrap()) - 1.0);
+    assert!(pick(&case("noisy-clock")).contains("mean"));
+}
+
+#[test]
+fn the_table_shows_the_smoother_policy_that_was_passed_over() {
+    let tuning = generated("60hz,jitter=0.5ms", "clamp:5");
+    let errors = tuning.candidates.iter().map(|lane| lane.animation_error_ms.unwrap().mean);
+    assert!(errors.fold(f64::MAX, f64::min) < tuning.recommended.animation_error_ms.unwrap().mean / 2.0);
+}
+
+#[test]
+fn an_unbounded_policy_is_never_kept() {
+    assert_eq!(pick(&generated("144hz", "unbounded")), "drop:8");
+}
+
+#[test]
+fn an_unknown_policy_is_not_called_the_current_one() {
+    let tuning = case("love-undeclared");
+    assert!(tuning.current.is_none() && !tuning.keep_current && tuning.reason.contains("unknown"));
+}
+
+#[test]
+fn the_pick_stays_within_the_delay_or_nothing_does() {
+    let trace = synth::generate("144hz,jitter=1ms").unwrap();
+    let goal = |millis| Goal { max_delay: Some(millis * MILLISECOND), ..ANY };
+    let hurried = tuned(&trace, "clamp:5", 0, &goal(12)).unwrap().recommended;
+    assert!(hurried.presentation_delay_ms.unwrap().p99 <= 12.0);
+    assert_eq!(hurried.subject.policy.presentation(), Presentation::Extrapolate);
+    assert!(matches!(tuned(&trace, "clamp:5", 5, &goal(1)), Err(TuneError::DelayOutOfReach(_))));
+}
+
+#[test]
+fn a_limit_that_keeps_being_hit_is_raised_only_if_ticks_are_known_to_be_cheap() {
+    // The frame after each hitch is short, so its ticks were quick.
+    assert_eq!(pick(&generated("60hz,hitch=240ms/2s", "clamp:5")), "drop:15");
+    assert_eq!(generated("8hz", "drop:3").recommended.largest_burst, 3);
+    assert_eq!(generated("8hz", "").recommended.largest_burst, 3);
+    assert_eq!(pick(&tuned(&synth::generate("8hz").unwrap(), "drop:3", 1, &ANY).unwrap()), "drop:8");
+}
+
+#[test]
+fn where_ticks_cost_more_than_their_step_no_limit_helps_and_a_rate_is_offered() {
+    let heavy = TestGame { rate: 60.0, limit: Limit::Drop(3), tick_cost: (0.02, 0.02), ..TestGame::default() };
+    let given = tuned(&synth::generate("60hz").unwrap(), "drop:3", 20, &ANY).unwrap();
+    for tuning in [case("love-heavy"), tuned(&heavy.record(), "", 0, &ANY).unwrap(), given] {
+        assert!(tuning.reason.contains("no limit helps") && tuning.recommended.largest_burst <= 3, "{tuning:?}");
+        assert_eq!((tuning.fitting_tick_rate, tuning.recommended.subject.policy.rate()), (Some(30.0), Rate::hz(30)));
+    }
+    let held = tuned(&heavy.record(), "", 0, &Goal { tick_rates: vec![Rate::hz(60)], ..ANY }).unwrap();
+    assert!(held.recommended.fps >= held.current.unwrap().fps.map(|fps| 0.95 * fps));
+}
+
+#[test]
+fn an_engines_user_is_offered_only_its_settings() {
+    let tuning = generated("60hz", "unity");
+    assert_eq!(pick(&tuning), "unity/interpolate");
+    assert!(tuning.settings.iter().any(|setting| setting.to_string().starts_with("Rigidbody.interpolation")));
+}
+
+#[test]
+fn check_passes_every_recommendation() {
+    for recipe in ["60hz,jitter=4ms", "144hz,hitch=300ms/1s", "25hz", "8hz"] {
+        for policy in ["unbounded@50", "clamp:5@100/raw", "variable", "unity", "carry:2@30"] {
+            let tuning = generated(recipe, policy);
+            let policy = &tuning.recommended.subject.policy;
+            assert!(
+                tuning.keep_current || check::run(policy).iter().all(|check| check.passed),
+                "{policy} for {recipe}"
+            );
+        }
+    }
+}
