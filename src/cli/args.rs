@@ -143,6 +143,8 @@ pub struct LiveArgs {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("trace", |trace| trace.required(false).default_value("").hide_default_value(true)
+    .help("A file, -, a bundled trace or a synth: generator [default: choose from the traces at hand]")))]
 pub struct ReplayArgs {
     /// Keep reading as the file grows; for a folder, follow its newest CSV file
     #[arg(long, conflicts_with_all = ["from", "until"])]

@@ -10,6 +10,7 @@ mod input;
 mod man;
 mod options;
 mod output;
+mod pick;
 mod report;
 mod summary;
 mod tune;
@@ -49,7 +50,12 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Verdict> {
     match cli.command {
         None => dashboard::live(&cli.live)?,
-        Some(Command::Replay(args)) => dashboard::replay(&args)?,
+        Some(Command::Replay(mut args)) => {
+            if args.input.trace.is_empty() {
+                args.input.trace = pick::ask()?;
+            }
+            dashboard::replay(&args)?;
+        }
         Some(Command::Report(args)) => return report::run(&args),
         Some(Command::Export(args)) => export::run(&args)?,
         Some(Command::Tune(args)) => return tune::run(&args),

@@ -1,5 +1,7 @@
 //! What the dashboard leaves in the shell: the comparison table, and the command that gives it again.
 
+use std::cmp::Reverse;
+
 use super::{
     args::LiveArgs,
     options::{Pace, TraceArgs},
@@ -21,6 +23,9 @@ use crate::{
     trace::{DisplayBasis, SceneKind, import::Unit},
 };
 
+/// The summary should fit on the screen that the dashboard has just left.
+const MOST_TABLES: usize = 3;
+
 /// A command line that a shell reads back as it was meant.
 struct CommandLine(Vec<String>);
 
@@ -38,8 +43,27 @@ impl CommandLine {
     }
 }
 
-fn compared(lanes: &[LaneSummary]) -> impl Iterator<Item = Block> + use<> {
-    comparison_table(lanes).into_iter().chain((lanes.len() > 1).then(|| choice(lanes)))
+/// A table for each of the longest segments, one legend and, for a single comparison, the lane to choose.
+fn compared<'a>(segments: impl Iterator<Item = &'a [LaneSummary]>) -> Vec<Block> {
+    let mut segments: Vec<&[LaneSummary]> = segments.collect();
+    let left_out = segments.len().saturating_sub(MOST_TABLES);
+    segments.sort_by_key(|lanes| Reverse(lanes[0].frames));
+    segments.truncate(MOST_TABLES);
+    segments.sort_by_key(|lanes| lanes[0].segment);
+
+    let (mut blocks, mut legends): (Vec<Block>, Vec<Block>) =
+        segments.iter().map(|lanes| comparison_table(lanes).into()).unzip();
+    blocks.extend(legends.pop());
+    if let [lanes @ [_, _, ..]] = segments[..] {
+        blocks.push(choice(lanes));
+    }
+    if left_out > 0 {
+        blocks.push(Block::Note(format!(
+            "These cover the most frames. The report has {}.",
+            count(left_out as u64, "more table")
+        )));
+    }
+    blocks
 }
 
 pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> String {
@@ -54,7 +78,7 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
     let caveat = outcome.caveat.as_ref().map_or(String::new(), |caveat| format!("; {caveat}"));
     let frames = count(lanes.iter().map(|lane| lane.frames).max().unwrap_or(0), "frame");
     let mut blocks = vec![Block::Paragraph(format!("{frames} in {}; {acks}{caveat}", duration(length)))];
-    blocks.extend(compared(&lanes));
+    blocks.extend(compared([&lanes[..]].into_iter()));
 
     let mut command = CommandLine(Vec::new());
     command
@@ -90,7 +114,7 @@ pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
         analysis.source.name,
         duration(playback.trace().frames.duration())
     ))];
-    blocks.extend(analysis.segments().flat_map(compared));
+    blocks.extend(compared(analysis.segments()));
 
     let mut command = CommandLine(vec!["report".into(), args.trace.clone()]);
     command

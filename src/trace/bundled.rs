@@ -11,6 +11,10 @@ pub fn find(name: &str) -> Option<&'static [u8]> {
     TRACES.iter().find(|(known, _)| *known == name).map(|(_, bytes)| *bytes)
 }
 
+pub fn each_name() -> impl Iterator<Item = &'static str> {
+    TRACES.iter().map(|(name, _)| *name)
+}
+
 pub fn names() -> String {
     TRACES.map(|(name, _)| name).join(", ")
 }

@@ -84,7 +84,8 @@ pub fn draw(surface: &mut Surface, lane: &Lane, scene: SceneKind) {
 
 fn why_empty(lane: &Lane) -> &'static str {
     match lane.history.back(0) {
-        Some(sample) if sample.raw.is_none() && sample.drawn.is_none() => "no position was recorded in these frames",
+        Some(Sample { raw: None, drawn: None, .. }) if lane.scene.is_some() => "the physics are catching up",
+        Some(Sample { raw: None, drawn: None, .. }) => "no position was recorded in these frames",
         Some(_) if lane.scene.is_none() => "the object is at rest",
         Some(_) if lane.history.back(3).is_some() => "at rest: press s for another scene",
         _ => "no frames yet",

@@ -5,7 +5,7 @@ use ratatui::{layout::Rect, style::Style};
 use crate::{
     analysis::millis,
     dashboard::{
-        simulation::{FrameTime, History, Lane, Sample},
+        simulation::{FrameTime, Lane, Sample},
         surface::Surface,
         sweep::{Columns, Interval, ValueAxis},
         theme::{FAINT, Theme},
@@ -18,9 +18,15 @@ const FRAMES_IN_A_FULL_BAR: f64 = 3.0;
 /// Nearly two ordinary frames: a refresh was missed.
 const LONG_FRAME_RATIO: f64 = 1.75;
 
-pub fn frame_times(surface: &mut Surface, frames: &History<FrameTime>, usual: Nanos, interval: Interval) -> [Rect; 2] {
+/// `frames_since` gives the frames from a time on.
+pub fn frame_times<Frames: Iterator<Item = FrameTime>>(
+    surface: &mut Surface,
+    frames_since: impl FnOnce(Nanos) -> Frames,
+    usual: Nanos,
+    interval: Interval,
+) -> [Rect; 2] {
     let columns = Columns::without_gap(surface.area, interval);
-    let stretches = frames.since(columns.start()).map(|frame| (frame.time - frame.dt, frame.time, frame.dt));
+    let stretches = frames_since(columns.start()).map(|frame| (frame.time - frame.dt, frame.time, frame.dt));
     for (column, longest) in columns.peaks(stretches) {
         let ratio = longest.unwrap_or(0) as f64 / usual.max(1) as f64;
         let style = if ratio > LONG_FRAME_RATIO { surface.theme.alert() } else { FAINT };

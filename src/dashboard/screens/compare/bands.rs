@@ -57,7 +57,7 @@ impl Bands<'_> {
 
         let usual = self.model.measures.usual_frame;
         painting.sweep(now, self.areas.frame_time, usual, |surface, since| {
-            strips::frame_times(surface, &simulation.frame_times, usual, interval(since))
+            strips::frame_times(surface, |start| simulation.frame_times.since(start).copied(), usual, interval(since))
         });
         for (index, band) in self.areas.shown.clone().zip(&self.areas.bands) {
             let lane = &simulation.lanes[index];
@@ -145,9 +145,9 @@ impl Bands<'_> {
         let name = clipped(&format!("{} {}", index + 1, lane_name(&lanes[index].subject)), room);
         let weight = if index == self.model.focus() { STRONG } else { Style::new() };
         let mut line = Line::from(Span::styled(name, lane_style(surface.theme, lanes, index).patch(weight)));
-        let room = room.saturating_sub(line.width() as u16 + 1);
+        let room = room.saturating_sub(line.width() as u16 + 2);
         if let Some(sentence) = self.sentences.get(index).filter(|_| room >= SHORTEST_SENTENCE) {
-            line.push_span(format!(" {}", clipped(sentence, room)));
+            line.push_span(format!("  {}", clipped(sentence, room)));
         }
         surface.label(area.y, [line]);
     }

@@ -28,6 +28,7 @@ use crate::{
             scene, status, strips,
         },
         popups::Term,
+        simulation::{FrameTime, Lane},
         surface::Surface,
         sweep::{Interval, TimeAxis},
         theme::FAINT,
@@ -46,7 +47,10 @@ pub const TERMS: &[Term] = &[
     ),
     ("loupe", "The last few ticks, magnified, with each frame's tick count under it."),
     ("lifted", "At this scale raw would hide the drawn curve, so it is shown above it."),
-    ("motion", "How far the object moved, over the length of the frame. Smooth motion is one line; judder is several."),
+    (
+        "motion",
+        "How far the object moved, over the length of the frame. Smooth motion is a thin line; judder is a band, or several lines.",
+    ),
     (
         "the gap",
         "Charts are written from left to right, over and over. The newest frame is just left of the gap. Pausing puts it at the right edge.",
@@ -124,7 +128,6 @@ impl Motion {
         let position = self.scales.position(model, charts.position);
         let motion = self.scales.motion();
         let usual = model.measures.usual_frame;
-        let frames = &model.simulation.frame_times;
 
         let key = (self.subject, axis, position.key(), motion);
         painting.still(charts.frame, key, |surface| self.draw_frame(surface, model, charts, position, axis));
@@ -135,12 +138,11 @@ impl Motion {
             curves::motion(surface, lane, motion, usual, interval(since))
         });
         painting.sweep(now, charts.frame_time, usual, |surface, since| {
-            strips::frame_times(surface, frames, usual, interval(since))
+            strips::frame_times(surface, |start| own_frames(lane, start), usual, interval(since))
         });
         painting.sweep(now, charts.ticks, (), |surface, since| strips::ticks(surface, lane, interval(since)));
         painting.every(PERIOD, charts.title_of(charts.frame_time), model.measures.scope, |surface| {
-            let longest = frames.since(now - axis.width).map(|frame| frame.dt).max();
-            draw_frame_time_title(surface, usual, longest);
+            draw_frame_time_title(surface, own_frames(lane, now - axis.width));
         });
     }
 
@@ -166,8 +168,11 @@ impl Motion {
 
         let mut title = surface.within(charts.title_of(charts.motion));
         title.divider();
-        let titles =
-            [format!("motion per frame{rate}: one line is smooth"), format!("motion per frame{rate}"), "motion".into()];
+        let titles = [
+            format!("motion per frame{rate}; smooth motion is a thin line"),
+            format!("motion per frame{rate}"),
+            "motion".into(),
+        ];
         title.label(title.area.y, titles);
         value_labels(surface, charts.motion, self.scales.motion());
         surface.text(charts.frame.x + 1, charts.ticks.y, "ticks", FAINT);
@@ -175,11 +180,21 @@ impl Motion {
     }
 }
 
-fn draw_frame_time_title(surface: &mut Surface, usual: Nanos, longest: Option<Nanos>) {
+/// A lane that is busy with its ticks has longer frames than its source.
+fn own_frames(lane: &Lane, start: Nanos) -> impl Iterator<Item = FrameTime> {
+    lane.history.since(start).filter_map(|sample| Some(FrameTime { time: sample.time, dt: sample.frame?.dt }))
+}
+
+fn draw_frame_time_title(surface: &mut Surface, frames: impl Iterator<Item = FrameTime>) {
     surface.divider();
-    let usual = words::duration(usual);
-    let figures = longest.map(words::duration).into_iter().flat_map(|longest| {
-        [format!("frame time: usually {usual}, longest {longest}"), format!("frame time {usual}, max {longest}")]
-    });
-    surface.label(surface.area.y, figures.chain(["frame time".into()]));
+    let mut lengths: Vec<Nanos> = frames.map(|frame| frame.dt).collect();
+    let mut titles = Vec::new();
+    if let Some(longest) = lengths.iter().copied().max().map(words::duration) {
+        let middle = lengths.len() / 2;
+        let median = words::duration(*lengths.select_nth_unstable(middle).1);
+        titles.push(format!("frame time: usually {median}, longest {longest}"));
+        titles.push(format!("frame time {median}, max {longest}"));
+    }
+    titles.push("frame time".into());
+    surface.label(surface.area.y, titles);
 }
