@@ -173,7 +173,8 @@ impl Capture {
             let totals = stream.count_trailing_totals();
             if totals > 0 {
                 stream.frames.keep(0..stream.frames.len() - totals);
-                self.notice("skipped a total at the end, which equals the sum of the frames above it".into());
+                let rows = if totals == 1 { "row, which is".into() } else { format!("{totals} rows, which hold") };
+                self.notice(format!("skipped the last {rows} the sum of the frames above"));
             }
         }
         self.drain(0)

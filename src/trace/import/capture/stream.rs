@@ -11,9 +11,10 @@ use crate::{
 const COMPOSITOR: &str = "dwm.exe";
 /// With fewer frames above it, a hitch could equal their sum by chance.
 const FRAMES_FOR_A_TOTAL: usize = 20;
-/// A spreadsheet shows a total or a mean rounded to about this share.
+/// A spreadsheet shows a total rounded to about this share.
 const TOTAL_ROUNDING: f64 = 1e-4;
-const MEAN_ROUNDING: f64 = 1e-2;
+/// A sum, a count, a mean, a median and the two extremes.
+const LONGEST_FOOTER: usize = 6;
 
 #[derive(Debug, Default)]
 pub struct Stream {
@@ -72,21 +73,15 @@ impl Stream {
         (self.synced + self.unsynced > 0).then_some(if self.synced > self.unsynced { Vsync::On } else { Vsync::Off })
     }
 
-    /// How many of the last rows are no frames but a spreadsheet's sum of the others, perhaps with their mean.
+    /// How many of the last rows are no frames, but a spreadsheet's sum of the others and the statistics beside it.
     pub(super) fn count_trailing_totals(&self) -> usize {
-        let is_total = |&rows: &usize| {
-            let Some(first) = self.frames.len().checked_sub(rows) else { return false };
-            let count = self.taken_frames + first;
+        let is_footer = |&rows: &usize| {
+            let first = self.frames.len() - rows;
             let sum = (self.taken_time + self.frames.time_of_first(first)) as f64;
-            let is_near = |dt: Nanos, to: f64, share: f64| (dt as f64 - to).abs() < to * share;
-            let is_sum = |dt| is_near(dt, sum, TOTAL_ROUNDING);
-            let is_mean = |dt| is_near(dt, sum / count as f64, MEAN_ROUNDING);
-            let footer = self.frames.dts(first..self.frames.len());
-            count >= FRAMES_FOR_A_TOTAL
-                && footer.clone().any(is_sum)
-                && footer.clone().filter(|&dt| is_mean(dt)).count() == rows - 1
+            let is_sum = |dt: Nanos| (dt as f64 - sum).abs() < sum * TOTAL_ROUNDING;
+            self.taken_frames + first >= FRAMES_FOR_A_TOTAL && self.frames.dts(first..self.frames.len()).any(is_sum)
         };
-        [1, 2].into_iter().find(is_total).unwrap_or(0)
+        (1..=LONGEST_FOOTER.min(self.frames.len())).find(is_footer).unwrap_or(0)
     }
 
     /// Hands over the frames and their events, but for the last few.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     cell,
-    notation::{Mark, Notation, is_number},
+    notation::{Mark, Notation, is_number, time_of_day},
     sheet::{Fields, Scanner, Sheet},
     split::{Dialect, Separator},
 };
@@ -58,6 +58,10 @@ impl Line<'_> {
 
     pub fn has_numbers(&self) -> bool {
         self.cells.iter().any(|cell| is_number(cell))
+    }
+
+    pub fn has_time_of_day(&self) -> bool {
+        self.cells.iter().any(|cell| time_of_day(cell).is_some())
     }
 
     pub fn is_comment(&self) -> bool {

@@ -171,14 +171,17 @@ fn split_unit(cell: &str) -> (&str, Option<Unit>) {
     unit_named(&cell[numeral.len()..]).map_or((cell, None), |unit| (numeral.trim_end(), Some(unit)))
 }
 
-/// Seconds since midnight, from `14:03:22.5` with or without a date before it and a zone after it.
-fn time_of_day(cell: &str) -> Option<f64> {
-    let (date_and_hour, rest) = cell.split_once(':')?;
-    let (minutes, rest) = rest.split_once(':')?;
-    let hours = date_and_hour.rsplit([' ', 'T']).next()?;
-    let seconds = rest.split(['Z', '+', '-', ' ']).next()?.replace([',', ':'], ".");
-    let minutes = 60 * u32::from(hours.parse::<u8>().ok()?) + u32::from(minutes.parse::<u8>().ok()?);
-    Some(f64::from(60 * minutes) + seconds.parse::<f64>().ok().filter(|seconds| seconds.is_finite())?)
+/// Seconds since midnight, from `03:22` or `14:03:22.5`, with or without a date before it and a zone after it.
+pub(super) fn time_of_day(cell: &str) -> Option<f64> {
+    let first_colon = cell.find(':')?;
+    let (date, time) = cell.split_at(cell[..first_colon].rfind([' ', 'T']).map_or(0, |at| at + 1));
+    let (time, zone) = time.split_at(time.find(['Z', '+', '-', ' ']).unwrap_or(time.len()));
+    let is_date = date.chars().all(|c| c.is_ascii_digit() || "-./ T".contains(c));
+    let is_zone = matches!(zone.trim(), "" | "Z" | "UTC" | "AM" | "PM") || zone.starts_with(['+', '-']);
+    // Some tools put a colon before the milliseconds too.
+    let mut parts = time.splitn(3, ':').map(|part| part.replace([',', ':'], ".").parse::<f64>().ok());
+    let seconds = parts.try_fold(0.0, |earlier, part| Some(60.0 * earlier + part?))?;
+    (is_date && is_zone && seconds.is_finite()).then_some(seconds)
 }
 
 const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];

@@ -95,7 +95,7 @@ fn a_clock_gives_its_differences() {
 
 #[test]
 fn what_is_not_surely_consecutive_frames_is_refused_for_its_true_cause() {
-    let files: [(Spelling, &str); 14] = [
+    let files: [(Spelling, &str); 19] = [
         (("", |Frame { ms, .. }| format!("{:.0}", 500.0 / ms)), "could be a frame time in ms, or fps"),
         (("", |Frame { ms, .. }| format!("FPS: {:.0}", 300.0 / ms)), "frames a second"),
         (("", |Frame { ms, .. }| format!("{:.0} fps", 300.0 / ms)), "frames a second"),
@@ -111,6 +111,11 @@ fn what_is_not_surely_consecutive_frames_is_refused_for_its_true_cause() {
         ),
         (("time_s,x", |Frame { n, .. }| format!("{:.1},4", n as f64 / 10.0)), "samples 0.10 s apart"),
         (("time_s,x", |Frame { s, .. }| format!("{s:.1},4")), "too coarse"),
+        (("", |Frame { ms, .. }| format!("fps\t{ms}")), "frames a second"),
+        (("", |Frame { ms, .. }| format!("update\t3\ndraw\t{ms}")), "cannot tell"),
+        (("game_time,dt", |Frame { n, ms, .. }| format!("{n},{ms}")), "look like samples"),
+        (("Time,dt", |Frame { n, ms, .. }| format!("{:02}:{:02},{ms}", n / 60, n % 60)), "look like samples"),
+        (("dt", |Frame { n, .. }| format!("{:.2}", 17.0 - n as f64 / 100.0)), "sorted"),
         (("frametime", |Frame { s, .. }| format!("{s:.4}")), "like a clock"),
         (("", |Frame { n, .. }| format!("{:.3}", 16.0 + (n * n) as f64 / 1e3)), "only rise"),
     ];
@@ -137,8 +142,8 @@ fn thirty_fps_in_milliseconds_is_not_taken_for_a_rate() {
 #[test]
 fn a_sum_is_dropped_only_at_the_end() {
     let frames = "10\n".repeat(30);
-    assert_eq!(millis(&format!("{frames}300\n10\n")).len(), 30);
-    assert_eq!(millis(&format!("{frames}300\n10\n10\n")).len(), 33);
+    assert_eq!(millis(&format!("{frames}10\n300\n30\n")).len(), 30);
+    assert_eq!(millis(&format!("{frames}300\n{frames}")).len(), 61);
 }
 
 #[test]

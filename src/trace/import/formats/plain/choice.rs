@@ -75,21 +75,21 @@ impl<'a> File<'a, '_> {
     fn is_counter(&self, series: &Series) -> bool {
         match series.name.meaning {
             Meaning::Counter => series.rises() || series.counts(),
-            Meaning::Nothing | Meaning::Other => series.counts() && self.all.len() > 1,
+            Meaning::Nothing | Meaning::Unknown | Meaning::Other => series.counts() && self.all.len() > 1,
             _ => false,
         }
     }
 
     fn is_clock(&self, series: &Series) -> bool {
         let is_unnamed_among_others = series.name.text.is_empty() && self.all.len() > 1 && !series.counts();
-        let is_named = series.name.meaning == Meaning::Time || series.notation.is_time_of_day;
+        let is_named = matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime) || series.notation.is_time_of_day;
         series.rises() && (is_named || (is_unnamed_among_others && series.count() >= 10))
     }
 
-    /// The finest first.
+    /// The finest first, and a plain `time` before a `game_time` that may be scaled.
     fn clocks(&self) -> impl Iterator<Item = &'a Series> + use<'a> {
         let mut clocks: Vec<&Series> = self.all.iter().filter(|series| self.is_clock(series)).collect();
-        clocks.sort_by_key(|clock| is_coarse(clock));
+        clocks.sort_by_key(|clock| (is_coarse(clock), clock.name.meaning == Meaning::SomeTime));
         clocks.into_iter()
     }
 
@@ -129,7 +129,7 @@ impl<'a> File<'a, '_> {
                 .ok_or_else(|| holds_fps(rate));
         }
         match level.as_slice() {
-            &[only] if only.name.meaning == Meaning::Other => Err(format!(
+            &[only] if matches!(only.name.meaning, Meaning::Other | Meaning::Unknown | Meaning::SomeTime) => Err(format!(
                 "{} does not look like the time from one frame to the next; if it is, pass --column {0}, and if not, \
                  {RECORD_INSTEAD}",
                 quoted(only.flag())
@@ -144,12 +144,15 @@ impl<'a> File<'a, '_> {
     fn alone(&self, series: &'a Series) -> Result<(&'a Series, Reading), String> {
         /// A clock that does not start near zero counts from the machine's start, or from 1970.
         const LARGE_READING: f64 = 1e5;
+        /// No real frames grow longer, by steps that vary a little, this many times in a row.
+        const LONG_RISE: usize = 100;
+        self.check_order(series)?;
         if !series.rises() || series.count() < VALUES_FOR_A_TREND {
             return Ok((series, Reading::FrameTimes));
         }
         let first = series.values().next().unwrap_or(0.0);
         let starts_like_a_clock = first <= 5.0 * series.usual_step() || first >= LARGE_READING;
-        let is_like_a_clock = series.steps_evenly() && !series.counts() && starts_like_a_clock;
+        let is_like_a_clock = series.steps_evenly() && !series.counts() && (starts_like_a_clock || (series.count() >= LONG_RISE && !series.steps_exactly()));
         match (series.name.meaning, is_like_a_clock) {
             (Meaning::FrameTime, false) => Ok((series, Reading::FrameTimes)),
             (Meaning::FrameTime, true) => Err(format!(
@@ -157,14 +160,13 @@ impl<'a> File<'a, '_> {
                 quoted(series.flag())
             )),
             (_, true) => Ok((series, Reading::Clock)),
-            (_, false) => Err("the values only rise; head the column `time` if it is a clock, or `dt` if they are \
-                               frame times in the order in which they ran"
-                .into()),
+            (_, false) => Err(format!("the values only rise; pass --column {} if they are a clock, or head them `dt` if they are frame \
+times in the order in which they ran", series.flag())),
         }
     }
 
     fn beside_a_clock(&self, clock: &'a Series, level: &[&'a Series]) -> Result<(&'a Series, Reading), String> {
-        let may_be_frames = |series: &&&Series| matches!(series.name.meaning, Meaning::Time | Meaning::Nothing);
+        let may_be_frames = |series: &&&Series| matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime | Meaning::Nothing);
         if let Some(&agreeing) = level.iter().filter(may_be_frames).find(|series| agrees(series, clock)) {
             return Ok((agreeing, Reading::FrameTimes));
         }
@@ -194,8 +196,7 @@ impl<'a> File<'a, '_> {
         }
         let (unit, from) = unit::of_clock(clock, self.options.unit)?;
         let step = clock.usual_step();
-        let is_steady = clock.steps().all(|other| (other / step - 1.0).abs() < 1e-6);
-        let limit = if is_steady { STEADY_SAMPLING_STEP } else { SAMPLING_STEP };
+        let limit = if clock.steps_exactly() { STEADY_SAMPLING_STEP } else { SAMPLING_STEP };
         let is_insisted_on = self.options.column.is_some() && self.options.unit.is_some();
         if step * unit.nanos() >= limit && !is_insisted_on {
             let seconds = step * unit.nanos() / 1e9;
@@ -204,6 +205,18 @@ impl<'a> File<'a, '_> {
             ));
         }
         Ok((unit, from))
+    }
+
+    /// Refuses frame times that fall all the way, or that rise all the way while a clock beside them does not.
+    fn check_order(&self, series: &Series) -> Result<(), String> {
+        let changes = series.steps().filter(|&step| step != 0.0).count();
+        let is_shuffled = |other: &Series| !other.rises() && other.column != series.column;
+        let is_sorted = series.steps().all(|step| step <= 0.0)
+            || (series.steps().all(|step| step >= 0.0) && self.with_meaning(Meaning::Time).any(is_shuffled));
+        if changes >= VALUES_FOR_A_TREND && is_sorted {
+            return Err("the rows are sorted by size, so they are not consecutive frames; open the log unsorted".into());
+        }
+        Ok(())
     }
 
     /// Refuses rows whose frame numbers go up by more than one, or are out of order.

@@ -1,8 +1,10 @@
 //! A plain list of frame times, a log with labels, or any table with a column of frame times or a clock.
 //!
-//! `series` finds the columns, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it.
+//! `columns` finds the numbers, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it.
 
 mod choice;
+mod columns;
+mod labels;
 mod name;
 mod rows;
 mod series;
@@ -11,7 +13,7 @@ mod unit;
 use self::{
     choice::{Choice, Reading},
     rows::{Rows, Shape},
-    series::Columns,
+    columns::Columns,
 };
 use super::layout::Layout;
 use crate::trace::{
@@ -29,10 +31,10 @@ pub const DIFFERENCE_OF: &str = "difference of";
 const FEWEST_GROWING_ROWS: usize = 5;
 
 pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
-    if head.dialect.separator != Separator::Words && series::needs_words(head) {
+    if head.dialect.separator != Separator::Words && columns::needs_words(head) {
         return recognise(&head.in_words(), options);
     }
-    let columns = series::find(head, options.column.as_deref())?;
+    let columns = columns::find(head, options.column.as_deref())?;
     let first = head.lines.get(columns.first_row).ok_or_else(Capture::no_frames)?;
     let header = columns.header.map(|index| &head.lines[index]);
     let shape = shape(head, &columns);

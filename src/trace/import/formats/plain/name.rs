@@ -7,19 +7,23 @@ pub enum Meaning {
     FrameTime,
     /// `time` or `ms`: a clock if it rises, and otherwise perhaps a frame time.
     Time,
+    /// `present_time`: a clock if it rises, and otherwise the time of something unknown.
+    SomeTime,
     /// Frames a second.
     Rate,
     /// The frame's number.
     Counter,
     /// A part of a frame, a statistic, or something else that is not the time between frames.
     Other,
+    /// A program's name for something, such as `enemies`.
+    Unknown,
     /// No name, or words that say nothing about the numbers.
     Nothing,
 }
 
-const DELTA_WORDS: [&str; 8] = ["dt", "dts", "delta", "deltas", "deltatime", "frametime", "frametimes", "framedelta"];
-const SPAN_WORDS: [&str; 6] = ["duration", "durations", "length", "period", "value", "values"];
-const CLOCK_WORDS: [&str; 14] = [
+const DELTA_WORDS: &[&str] = &["dt", "dts", "delta", "deltas", "deltatime", "frametime", "frametimes", "framedelta"];
+const SPAN_WORDS: &[&str] = &["duration", "durations", "length", "period", "value", "values"];
+const CLOCK_WORDS: &[&str] = &[
     "t",
     "ts",
     "time",
@@ -35,16 +39,17 @@ const CLOCK_WORDS: [&str; 14] = [
     "uptime",
     "realtime",
 ];
-const FRAME_WORDS: [&str; 2] = ["frame", "frames"];
-const INTERVAL_WORDS: [&str; 3] = ["interval", "intervals", "between"];
-const COUNTER_WORDS: [&str; 10] = ["n", "i", "no", "nr", "num", "number", "index", "id", "count", "counter"];
+const MOMENT_WORDS: &[&str] = &["timestamp", "timestamps", "stamp", "ts", "start", "end"];
+const FRAME_WORDS: &[&str] = &["frame", "frames"];
+const INTERVAL_WORDS: &[&str] = &["interval", "intervals", "between"];
+const COUNTER_WORDS: &[&str] = &["n", "i", "no", "nr", "num", "number", "index", "id", "count", "counter"];
 /// Words that leave the meaning of the others as it is.
-const QUALIFIERS: [&str; 16] = [
-    "in", "per", "of", "the", "raw", "real", "wall", "unscaled", "total", "loop", "last", "current", "since", "start",
+const QUALIFIERS: &[&str] = &[
+    "in", "per", "of", "the", "raw", "real", "wall", "unscaled", "total", "loop", "last", "current", "since", "start", "end",
     "unix", "epoch",
 ];
 /// Words for something that is measured once a frame, and is not the frame's length.
-const OTHER_WORDS: [&str; 30] = [
+const OTHER_WORDS: &[&str] = &[
     "update",
     "draw",
     "render",
@@ -87,17 +92,16 @@ pub struct Name {
 impl Name {
     /// A header's cell, or the title above a list.
     pub fn of_column(text: &str) -> Self {
-        let all = words(text);
-        let stem: Vec<&str> = all.iter().map(String::as_str).filter(|word| unit_named(word).is_none()).collect();
-        let unit = all.iter().rev().find_map(|word| unit_named(word));
-        let is_per_second = text.to_lowercase().contains("/s")
-            || all.windows(2).any(|pair| pair[0] == "per" && unit_named(&pair[1]) == Some(Unit::S));
-        let (meaning, unit) = match meaning_of(&stem, unit.is_some()) {
-            _ if is_per_second && stem.iter().any(|word| FRAME_WORDS.contains(word)) => (Meaning::Rate, None),
-            Some(meaning) => (meaning, unit),
-            None if is_identifier(text) => (Meaning::Other, unit),
+        let words = Words::of(text);
+        let (meaning, unit) = if words.name_a_rate(text) {
+            (Meaning::Rate, None)
+        } else if let Some(meaning) = words.meaning() {
+            (meaning, words.unit)
+        } else if is_identifier(text) {
+            (words.meaning_of_identifier(), words.unit)
+        } else {
             // A title may speak of frame times, but its `s` or `us` is a unit only in brackets.
-            None => (meaning_of_title(&all), bracketed_unit(text)),
+            (words.meaning_of_title(), bracketed_unit(text))
         };
         Self { text: text.to_owned(), meaning, unit }
     }
@@ -106,57 +110,95 @@ impl Name {
     pub fn of_label(text: &str, unit: Option<Unit>) -> Self {
         let name = Self::of_column(text);
         // A game prints its delta from its update callback, under any label that comes to mind.
-        let is_known = words(text).iter().any(|word| word != "update" && OTHER_WORDS.contains(&word.as_str()));
-        let meaning = if name.meaning == Meaning::Other && !is_known { Meaning::Nothing } else { name.meaning };
+        let says_nothing = matches!(name.meaning, Meaning::Unknown) || text.eq_ignore_ascii_case("update");
+        let meaning = if says_nothing { Meaning::Nothing } else { name.meaning };
         Self { meaning, unit: unit.or(name.unit), ..name }
     }
 }
 
-/// None unless every word is understood.
-fn meaning_of(stem: &[&str], has_unit: bool) -> Option<Meaning> {
-    let has = |words: &[&str]| stem.iter().any(|word| words.contains(word));
-    let known: [&[&str]; 7] =
-        [&DELTA_WORDS, &SPAN_WORDS, &CLOCK_WORDS, &FRAME_WORDS, &INTERVAL_WORDS, &COUNTER_WORDS, &QUALIFIERS];
-    let is_rate = stem.iter().any(|word| is_rate_word(word)) || stem.windows(2).any(|pair| pair == ["frame", "rate"]);
-    let is_short =
-        stem.len() <= 3 && !stem.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.len() > 1);
-    let is_stamp = has(&["timestamp", "timestamps", "stamp", "start", "ts"]);
-    if is_rate && is_short && !has(&DELTA_WORDS) {
-        Some(Meaning::Rate)
-    } else if has(&OTHER_WORDS)
-        && stem.len() <= 3
-        && (stem.len() == 1 || has_unit || has(&CLOCK_WORDS) || has(&DELTA_WORDS))
-    {
-        Some(Meaning::Other)
-    } else if !stem.iter().all(|word| known.iter().any(|words| words.contains(word))) {
-        None
-    } else if has(&DELTA_WORDS) || has(&INTERVAL_WORDS) {
-        Some(Meaning::FrameTime)
-    } else if has(&FRAME_WORDS) && !is_stamp && (has_unit || has(&CLOCK_WORDS) || has(&SPAN_WORDS)) {
-        Some(Meaning::FrameTime)
-    } else if has_unit || has(&CLOCK_WORDS) {
-        Some(Meaning::Time)
-    } else if has(&FRAME_WORDS) || has(&COUNTER_WORDS) {
-        Some(Meaning::Counter)
-    } else {
-        Some(Meaning::Nothing)
+/// A name's words in lower case, with its unit taken out.
+struct Words {
+    stem: Vec<String>,
+    unit: Option<Unit>,
+}
+
+impl Words {
+    fn of(text: &str) -> Self {
+        let (units, stem): (Vec<_>, Vec<_>) = split(text).into_iter().partition(|word| unit_named(word).is_some());
+        Self { stem, unit: units.last().and_then(|word| unit_named(word)) }
+    }
+
+    fn has(&self, any_of: &[&str]) -> bool {
+        self.stem.iter().any(|word| any_of.contains(&word.as_str()))
+    }
+
+    /// `Game FPS` does, while the titles `FPS test` and `Run at 60 fps` do not.
+    fn name_a_rate(&self, text: &str) -> bool {
+        let is_rate = |word: &String| word.ends_with("fps") || word.ends_with("rate") || word == "hz";
+        let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
+        let lower = text.to_lowercase();
+        let is_per_second = self.has(FRAME_WORDS) && (lower.contains("/s") || lower.contains("per s") || lower.contains("per_s"));
+        let is_only_rate = |word: &String| is_rate(word) || is_known(word) || OTHER_WORDS.contains(&word.as_str());
+        let is_a_name = is_identifier(text)
+            || self.stem.iter().all(is_only_rate)
+            || (self.stem.last().is_some_and(is_rate) && self.stem.len() <= 3);
+        let is_a_setting = self.stem.windows(2).any(|pair| is_number(&pair[0]) && is_rate(&pair[1]));
+        let has_rate = self.stem.iter().any(|word| is_rate(word) && !is_number(word));
+        is_per_second || (has_rate && is_a_name && !is_a_setting && !self.has(DELTA_WORDS))
+    }
+
+    /// None unless the words are understood.
+    fn meaning(&self) -> Option<Meaning> {
+        let is_timed = self.unit.is_some() || self.has(CLOCK_WORDS);
+        if self.has(OTHER_WORDS) {
+            let is_a_name = self.stem.len() == 1 || (self.stem.len() <= 3 && (is_timed || self.has(DELTA_WORDS)));
+            return is_a_name.then_some(Meaning::Other);
+        }
+        if !self.stem.iter().all(|word| is_known(word)) {
+            return None;
+        }
+        let is_span_of_frame = self.has(FRAME_WORDS) && !self.has(MOMENT_WORDS) && (is_timed || self.has(SPAN_WORDS));
+        Some(if self.has(DELTA_WORDS) || self.has(INTERVAL_WORDS) || is_span_of_frame {
+            Meaning::FrameTime
+        } else if is_timed {
+            Meaning::Time
+        } else if self.has(FRAME_WORDS) || self.has(COUNTER_WORDS) {
+            Meaning::Counter
+        } else {
+            Meaning::Nothing
+        })
+    }
+
+    fn meaning_of_identifier(&self) -> Meaning {
+        let joined = self.stem.concat();
+        let ends_in_delta = self.stem.last().is_some_and(|word| word == "dt")
+            || joined.ends_with("frametime")
+            || joined.ends_with("deltatime");
+        match (self.has(OTHER_WORDS), ends_in_delta) {
+            (true, _) => Meaning::Other,
+            (false, true) => Meaning::FrameTime,
+            (false, false) if self.unit.is_some() || self.has(CLOCK_WORDS) => Meaning::SomeTime,
+            (false, false) => Meaning::Unknown,
+        }
+    }
+
+    fn meaning_of_title(&self) -> Meaning {
+        let joined = self.stem.concat();
+        let mentions_frame_times = ["frametime", "deltatime", "framedelta"].iter().any(|name| joined.contains(name));
+        if mentions_frame_times { Meaning::FrameTime } else { Meaning::Nothing }
     }
 }
 
-fn is_rate_word(word: &str) -> bool {
-    word.ends_with("fps") || word.ends_with("framerate") || word == "hz"
-}
-
-fn meaning_of_title(words: &[String]) -> Meaning {
-    let joined = words.concat();
-    let mentions_frame_times = ["frametime", "deltatime", "framedelta"].iter().any(|name| joined.contains(name));
-    if mentions_frame_times { Meaning::FrameTime } else { Meaning::Nothing }
+fn is_known(word: &str) -> bool {
+    let lists = [DELTA_WORDS, SPAN_WORDS, CLOCK_WORDS, FRAME_WORDS, INTERVAL_WORDS, COUNTER_WORDS, QUALIFIERS];
+    lists.iter().any(|words| words.contains(&word))
 }
 
 /// Whether a program would use it as a name, as opposed to a person as a title.
 fn is_identifier(text: &str) -> bool {
     let is_one_word = text.chars().all(|c| c.is_alphanumeric() || c == '_');
-    is_one_word && (text.contains('_') || text.starts_with(char::is_lowercase))
+    let is_camel_case = text.chars().zip(text.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_uppercase());
+    is_one_word && (text.contains('_') || text.starts_with(char::is_lowercase) || is_camel_case)
 }
 
 fn bracketed_unit(text: &str) -> Option<Unit> {
@@ -164,7 +206,7 @@ fn bracketed_unit(text: &str) -> Option<Unit> {
 }
 
 /// Splits `frame_time_ms`, `Frame time (ms)` and `frameTimeMs` alike into lower-case words.
-fn words(name: &str) -> Vec<String> {
+fn split(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, c) in " ".chars().chain(name.chars()).zip(name.chars()) {
         if before.is_lowercase() && c.is_uppercase() {
@@ -192,7 +234,11 @@ mod tests {
             ("frames/s", Meaning::Rate, None),
             ("Frame no.", Meaning::Counter, None),
             ("gpu_frame_time_ms", Meaning::Other, Some(Unit::Ms)),
-            ("delta_x", Meaning::Other, None),
+            ("delta_x", Meaning::Unknown, None),
+("ticks_msec", Meaning::SomeTime, Some(Unit::Ms)),
+("game_dt", Meaning::FrameTime, None),
+("avg_fps_1s", Meaning::Rate, None),
+("FPS test", Meaning::Nothing, None),
             ("Wizard's Tower 3", Meaning::Nothing, None),
             ("Among Us, 30 s at 60 fps", Meaning::Nothing, None),
         ] {

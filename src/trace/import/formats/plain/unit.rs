@@ -29,10 +29,7 @@ pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool
     let size = median(series.values().filter(|&value| value >= 0.0)).unwrap_or(0.0);
     if let Some((unit, from)) = stated(series, given) {
         let nanos = size * unit.nanos();
-        // Whole numbers cannot have lost a thousands separator, so even tiny ones are what they say.
-        let is_believable = POSSIBLE_FRAME.contains(&nanos)
-            || (nanos < *POSSIBLE_FRAME.start() && size.fract() == 0.0 && unit == Unit::Ns)
-            || size == 0.0;
+        let is_believable = POSSIBLE_FRAME.contains(&nanos) || size == 0.0;
         return if from != UnitFrom::Header || is_believable {
             Ok((unit, from))
         } else if size >= 1.0 && nanos < *POSSIBLE_FRAME.start() {
@@ -78,6 +75,7 @@ pub fn of_clock(clock: &Series, given: Option<Unit>) -> Result<(Unit, UnitFrom),
         None => {}
     }
     match likely_units(step).as_slice() {
+        _ if MAYBE_SECONDS.contains(&step) && clock.steps_exactly() => Ok((Unit::S, UnitFrom::Size)),
         _ if MAYBE_SECONDS.contains(&step) => Err(format!(
             "the clock's usual step, {step:.3}, could be ms between frames, or s between samples; if each row is a \
              frame, pass --unit ms"
