@@ -82,7 +82,8 @@ impl<'a> File<'a, '_> {
 
     fn is_clock(&self, series: &Series) -> bool {
         let is_unnamed_among_others = series.name.text.is_empty() && self.all.len() > 1 && !series.counts();
-        let is_named = matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime) || series.notation.is_time_of_day;
+        let is_named =
+            matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime) || series.notation.is_time_of_day;
         series.rises() && (is_named || (is_unnamed_among_others && series.count() >= 10))
     }
 
@@ -129,11 +130,13 @@ impl<'a> File<'a, '_> {
                 .ok_or_else(|| holds_fps(rate));
         }
         match level.as_slice() {
-            &[only] if matches!(only.name.meaning, Meaning::Other | Meaning::Unknown | Meaning::SomeTime) => Err(format!(
-                "{} does not look like the time from one frame to the next; if it is, pass --column {0}, and if not, \
+            &[only] if matches!(only.name.meaning, Meaning::Other | Meaning::Unknown | Meaning::SomeTime) => {
+                Err(format!(
+                    "{} does not look like the time from one frame to the next; if it is, pass --column {0}, and if not, \
                  {RECORD_INSTEAD}",
-                quoted(only.flag())
-            )),
+                    quoted(only.flag())
+                ))
+            }
             &[only] => self.alone(only),
             [] => Err(format!("the numbers only count the rows; {RECORD_INSTEAD}")),
             _ => Err(ask(level)),
@@ -152,7 +155,9 @@ impl<'a> File<'a, '_> {
         }
         let first = series.values().next().unwrap_or(0.0);
         let starts_like_a_clock = first <= 5.0 * series.usual_step() || first >= LARGE_READING;
-        let is_like_a_clock = series.steps_evenly() && !series.counts() && (starts_like_a_clock || (series.count() >= LONG_RISE && !series.steps_exactly()));
+        let is_like_a_clock = series.steps_evenly()
+            && !series.counts()
+            && (starts_like_a_clock || (series.count() >= LONG_RISE && !series.steps_exactly()));
         match (series.name.meaning, is_like_a_clock) {
             (Meaning::FrameTime, false) => Ok((series, Reading::FrameTimes)),
             (Meaning::FrameTime, true) => Err(format!(
@@ -160,13 +165,17 @@ impl<'a> File<'a, '_> {
                 quoted(series.flag())
             )),
             (_, true) => Ok((series, Reading::Clock)),
-            (_, false) => Err(format!("the values only rise; pass --column {} if they are a clock, or head them `dt` if they are frame \
-times in the order in which they ran", series.flag())),
+            (_, false) => Err(format!(
+                "the values only rise; pass --column {} if they are a clock, or head them `dt` if they are frame \
+times in the order in which they ran",
+                series.flag()
+            )),
         }
     }
 
     fn beside_a_clock(&self, clock: &'a Series, level: &[&'a Series]) -> Result<(&'a Series, Reading), String> {
-        let may_be_frames = |series: &&&Series| matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime | Meaning::Nothing);
+        let may_be_frames =
+            |series: &&&Series| matches!(series.name.meaning, Meaning::Time | Meaning::SomeTime | Meaning::Nothing);
         if let Some(&agreeing) = level.iter().filter(may_be_frames).find(|series| agrees(series, clock)) {
             return Ok((agreeing, Reading::FrameTimes));
         }

@@ -64,7 +64,8 @@ struct UsualRow {
 impl UsualRow {
     fn of(head: &Head) -> Option<Self> {
         let shapes = head.rows(0).map(|line| (count_values(line), line.cells.len())).filter(|shape| shape.0 > 0);
-        let (values, widths): (Vec<f64>, Vec<f64>) = shapes.map(|(values, width)| (values as f64, width as f64)).unzip();
+        let (values, widths): (Vec<f64>, Vec<f64>) =
+            shapes.map(|(values, width)| (values as f64, width as f64)).unzip();
         let is_in_words = head.dialect.separator == Separator::Words;
         Some(Self { values: median(values)? as usize, width: median(widths)? as usize, is_in_words })
     }

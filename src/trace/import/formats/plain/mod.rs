@@ -12,8 +12,8 @@ mod unit;
 
 use self::{
     choice::{Choice, Reading},
-    rows::{Rows, Shape},
     columns::Columns,
+    rows::{Rows, Shape},
 };
 use super::layout::Layout;
 use crate::trace::{

@@ -45,8 +45,8 @@ const INTERVAL_WORDS: &[&str] = &["interval", "intervals", "between"];
 const COUNTER_WORDS: &[&str] = &["n", "i", "no", "nr", "num", "number", "index", "id", "count", "counter"];
 /// Words that leave the meaning of the others as it is.
 const QUALIFIERS: &[&str] = &[
-    "in", "per", "of", "the", "raw", "real", "wall", "unscaled", "total", "loop", "last", "current", "since", "start", "end",
-    "unix", "epoch",
+    "in", "per", "of", "the", "raw", "real", "wall", "unscaled", "total", "loop", "last", "current", "since", "start",
+    "end", "unix", "epoch",
 ];
 /// Words for something that is measured once a frame, and is not the frame's length.
 const OTHER_WORDS: &[&str] = &[
@@ -137,7 +137,8 @@ impl Words {
         let is_rate = |word: &String| word.ends_with("fps") || word.ends_with("rate") || word == "hz";
         let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
         let lower = text.to_lowercase();
-        let is_per_second = self.has(FRAME_WORDS) && (lower.contains("/s") || lower.contains("per s") || lower.contains("per_s"));
+        let is_per_second =
+            self.has(FRAME_WORDS) && (lower.contains("/s") || lower.contains("per s") || lower.contains("per_s"));
         let is_only_rate = |word: &String| is_rate(word) || is_known(word) || OTHER_WORDS.contains(&word.as_str());
         let is_a_name = is_identifier(text)
             || self.stem.iter().all(is_only_rate)
@@ -235,10 +236,10 @@ mod tests {
             ("Frame no.", Meaning::Counter, None),
             ("gpu_frame_time_ms", Meaning::Other, Some(Unit::Ms)),
             ("delta_x", Meaning::Unknown, None),
-("ticks_msec", Meaning::SomeTime, Some(Unit::Ms)),
-("game_dt", Meaning::FrameTime, None),
-("avg_fps_1s", Meaning::Rate, None),
-("FPS test", Meaning::Nothing, None),
+            ("ticks_msec", Meaning::SomeTime, Some(Unit::Ms)),
+            ("game_dt", Meaning::FrameTime, None),
+            ("avg_fps_1s", Meaning::Rate, None),
+            ("FPS test", Meaning::Nothing, None),
             ("Wizard's Tower 3", Meaning::Nothing, None),
             ("Among Us, 30 s at 60 fps", Meaning::Nothing, None),
         ] {

@@ -1,7 +1,10 @@
 //! A column of numbers in the head of a plain file, and the shape of its values.
 
 use super::name::Name;
-use crate::trace::{Unit, import::table::{Head, Line, Notation, median, quantile}};
+use crate::trace::{
+    Unit,
+    import::table::{Head, Line, Notation, median, quantile},
+};
 
 /// Rising values are a clock by their shape alone only if there are this many.
 pub const VALUES_FOR_A_TREND: usize = 30;
@@ -84,4 +87,3 @@ impl Series {
         if self.name.text.is_empty() { (self.column + 1).to_string() } else { self.name.text.clone() }
     }
 }
-
