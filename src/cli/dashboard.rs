@@ -58,6 +58,7 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
     dashboard.open_timeline(if plays { Opening::Playing } else { Opening::PausedOnLongestFrame });
     let outcome =
         live::run(&mut dashboard, live::Options { follower, ..options(&args.screen) }).context(NO_TERMINAL)?;
+    dashboard.return_to_first_run();
     // Ctrl-C has a second to exit in, and this summary analyses the whole trace.
     let playback = dashboard.playback().filter(|_| outcome.ending == Ending::Asked);
     finish(&outcome, || playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))

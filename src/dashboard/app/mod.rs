@@ -138,6 +138,13 @@ impl Dashboard {
         }
     }
 
+    /// Of two runs, the first is the one that the options and the summary are about.
+    pub fn return_to_first_run(&mut self) {
+        if let Some((replay, simulation)) = self.model.replay_mut() {
+            replay.switch_to(simulation, 0);
+        }
+    }
+
     pub fn playback(&self) -> Option<&Playback> {
         self.model.replay().map(|replay| &replay.playback)
     }

@@ -13,6 +13,8 @@ use crate::{
 
 /// Between surveys of a growing trace, new frames are judged among this many before them.
 const CONTEXT: usize = 512;
+/// The newest frames are judged again, since a frame is slow or not by those on both sides of it.
+const REJUDGED: usize = 64;
 
 #[derive(Default)]
 pub struct Survey {
@@ -48,7 +50,7 @@ impl Survey {
             has_changed = true;
         }
         if self.job.is_none() && self.judged < frames {
-            self.judge(trace, self.judged..frames);
+            self.judge(trace, self.judged.saturating_sub(REJUDGED)..frames);
             has_changed = true;
         }
         has_changed
@@ -59,6 +61,7 @@ impl Survey {
         let tail = Trace { frames: trace.frames.dts(start..new.end).collect(), ..Trace::default() };
         // Bursts of generated frames can be told from stutters only by their display times.
         if !trace.has_generated_frames {
+            self.stutters.truncate(self.stutters.partition_point(|&index| index < new.start));
             let found = slow_frames(&tail).into_iter().map(|index| start + index);
             self.stutters.extend(found.filter(|index| new.contains(index)));
         }

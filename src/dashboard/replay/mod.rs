@@ -51,9 +51,8 @@ pub enum Search {
 
 #[rustfmt::skip]
 pub static KEYS: KeyGroup<Action> = KeyGroup { title: "replay", bindings: &[
-    bind("arrows", "seek 5 s; slower, faster", &[
-        (Left, Action::Seek(Less)), (Right, Action::Seek(More)), (Down, Action::Speed(Less)), (Up, Action::Speed(More)),
-    ]).hint("seek", 6),
+    bind("arrows", "left, right: seek 5 s", &[(Left, Action::Seek(Less)), (Right, Action::Seek(More))]).hint("seek", 6),
+    bind("down up", "slower, faster", &[(Down, Action::Speed(Less)), (Up, Action::Speed(More))]),
     bind("pg keys", "seek a tenth", &[(PageUp, Action::SeekFar(Less)), (PageDown, Action::SeekFar(More))]),
     bind("home end", "seek to the start, the end", &[(Home, Action::SeekToEnd(Less)), (End, Action::SeekToEnd(More))]),
     bind(",", "one frame back", &[(Char(','), Action::StepBack)]),

@@ -13,7 +13,9 @@ use crate::{
 };
 
 /// A scale ends at this many times the usual value. One freeze would otherwise flatten every other stutter.
-const HEADROOM: Nanos = 8;
+const HEADROOM: Nanos = 10;
+/// It has room for an ordinary hitch however fast the frames are.
+const ORDINARY_HITCH: Nanos = 120 * MILLISECOND;
 /// Tenths of a power of ten at which a scale may end.
 const ROUND_TOPS: [Nanos; 11] = [10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100];
 
@@ -30,7 +32,8 @@ impl Scale {
         values.sort_unstable();
         let usual = values.get(values.len() / 2).copied().unwrap_or(0);
         let highest = values.last().copied().unwrap_or(0);
-        let top = round_up(highest.min(usual.max(ordinary).saturating_mul(HEADROOM)).max(usual.saturating_mul(3) / 2));
+        let ceiling = usual.max(ordinary).saturating_mul(HEADROOM).max(ORDINARY_HITCH);
+        let top = round_up(highest.min(ceiling).max(usual.saturating_mul(5) / 4));
         Self { top, overflows: highest > top }
     }
 
@@ -117,7 +120,7 @@ mod tests {
     fn one_freeze_does_not_flatten_the_other_frames() {
         let label = |millis: &[Nanos]| Scale::covering(millis.iter().map(|it| it * MILLISECOND), 0).label();
         assert_eq!(label(&[16, 16, 16, 17, 81]), "100 ms");
-        assert_eq!(label(&[16, 16, 16, 50, 5000]), "150+ ms");
-        assert_eq!(label(&[16, 16, 16]), "25 ms");
+        assert_eq!(label(&[16, 16, 16, 50, 5000]), "200+ ms");
+        assert_eq!(label(&[16, 16, 16]), "20 ms");
     }
 }

@@ -10,7 +10,7 @@ use super::{
     bars::{self, Scale},
     marks::Fill,
     place,
-    sight::{Sight, faint, numbered_findings},
+    sight::{Sight, evidence, faint, numbered_findings},
     strip::{frames_during, run_letter},
     work::{self, Part},
 };
@@ -82,7 +82,7 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
 
 pub fn swatch(theme: Theme, part: Part) -> Span<'static> {
     let fill = theme.fill(part);
-    Span::styled(theme.solid(fill).to_string(), fill.style)
+    Span::styled(fill.shade.unwrap_or(theme.marks().swatch).to_string(), fill.style)
 }
 
 /// A line at the focused lane's step. A frame above it owes more than one tick.
@@ -134,6 +134,8 @@ fn draw_marks(surface: &mut Surface, sight: &Sight, columns: &[Shown]) {
     let (theme, viewport) = (surface.theme, sight.viewport);
     let row = Rect { y: sight.layout.bars.y - 1, height: 1, ..sight.layout.bars };
     let x_of = |column: usize| row.x + viewport.offset_of(column);
+    let mut has_evidence = vec![false; columns.len()];
+    evidence(sight.profile).filter_map(|index| viewport.column_of(index)).for_each(|column| has_evidence[column] = true);
     for (column, shown) in columns.iter().enumerate() {
         let frames = viewport.frames_in(column);
         if sight.profile.selection().is_some_and(|selected| selected.start < frames.end && frames.start < selected.end)
@@ -147,6 +149,8 @@ fn draw_marks(surface: &mut Surface, sight: &Sight, columns: &[Shown]) {
         }
         if shown.has_stutter {
             surface.text(x_of(column), row.y, theme.marks().stutter, theme.alert());
+        } else if has_evidence[column] {
+            surface.text(x_of(column), row.y, theme.marks().evidence, theme.finding());
         }
     }
     let findings = numbered_findings(sight.profile).rev();

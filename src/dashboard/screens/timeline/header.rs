@@ -7,7 +7,7 @@ use ratatui::{
     widgets::Widget,
 };
 
-use super::place;
+use super::{place, sight::Sight};
 use crate::{
     analysis::words,
     dashboard::{
@@ -51,10 +51,12 @@ pub fn joined(items: &[Item], rank: u8) -> Line<'static> {
 }
 
 /// `state` says whether the cursor is moving, and why.
-pub fn draw(surface: &mut Surface, row: Rect, run: &Profile, state: &str) {
+pub fn draw(surface: &mut Surface, sight: &Sight, state: &str) {
+    let (row, run) = (sight.layout.header, sight.profile);
     let source = &run.trace().source;
     let name = clipped(&words::printable(&source.name), row.width * 2 / 5);
-    let mut items: Vec<Item> = vec![(0, Span::styled(name, STRONG))];
+    let mode = (!sight.is_live).then(|| (4, Span::styled("replay", FAINT)));
+    let mut items: Vec<Item> = mode.into_iter().chain([(0, Span::styled(name, STRONG))]).collect();
     let about = [(6, Some(source.format.to_owned())), (LEAST_RANK, source.stream.clone())];
     for (rank, text) in about {
         items.extend(

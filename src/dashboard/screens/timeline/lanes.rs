@@ -8,15 +8,17 @@ use ratatui::{
 
 use super::{
     bars::{self, Scale},
-    sight::{Sight, faint, lane_label, lane_name, lane_style},
+    marks::Marks,
+    sight::{Sight, faint, lane_label},
 };
 use crate::{
     analysis::words,
     dashboard::{
+        panels::lane_name,
         surface::{Surface, clipped},
         theme::{FAINT, STRONG},
     },
-    lanes::{Digest, Origin},
+    lanes::{Digest, Origin, Role},
     timestep::{MILLISECOND, Nanos},
     trace::OutputBasis,
 };
@@ -43,6 +45,9 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
     let (layout, lanes) = (sight.layout, &sight.segment().lanes);
     let mut title =
         Line::from(if sight.viewport.zoom.frames > 1 { "most ticks in a frame" } else { "ticks in each frame" });
+    if sight.viewport.zoom.pitch == 1 {
+        title.push_span(Span::styled(format!("  {} is 1", surface.theme.marks().one_tick), FAINT));
+    }
     let (first, shown) = (layout.first_lane(sight.focus), usize::from(layout.lanes.height));
     if shown < lanes.len() {
         title.push_span(Span::styled(
@@ -50,16 +55,12 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
             STRONG,
         ));
     }
-    let caveats: &[&str] = if lanes[0].subject.origin == Origin::Assumed {
-        &["assumed: the trace has no ticks; p sets your policy", "policy assumed; p sets yours", "assumed"]
-    } else if lanes.iter().any(|lane| lane.subject.is_what_if()) {
-        &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"]
-    } else if lanes[0].subject.is_observed() {
-        &["measured; a tries another policy", "measured"]
-    } else if sight.is_live {
-        &[]
-    } else {
-        &["modelled"]
+    let caveats: &[&str] = match (lanes[0].subject.origin, &lanes[0].subject.role) {
+        (_, Role::Observed(_)) if lanes.len() > 1 => &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"],
+        (_, Role::Observed(_)) => &["measured; a tries another policy", "measured"],
+        (Origin::Assumed, _) => &["assumed, as the trace has no ticks: --policy names yours", "the policy is assumed", "assumed"],
+        _ if sight.is_live => &[],
+        _ => &["modelled"],
     };
     let limit = [Span::styled("!", surface.theme.alert()), Span::styled(" limit hit", FAINT)];
     let with_limit =
@@ -75,7 +76,7 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
 fn draw_row(surface: &mut Surface, sight: &Sight, row: usize, y: u16, columns: &[Digest]) {
     let (theme, layout, viewport) = (surface.theme, sight.layout, sight.viewport);
     let subject = &sight.segment().lanes[row].subject;
-    let colour = lane_style(theme, subject, row);
+    let colour = sight.lane_style(theme, row);
     let label = clipped(&words::printable(&lane_label(subject)), layout.lanes.x - layout.frame.x - 3);
     let is_marked = row == sight.focus && sight.segment().lanes.len() > 1;
     surface.text(layout.frame.x + 1, y, if is_marked { ">" } else { " " }, STRONG);
@@ -83,7 +84,7 @@ fn draw_row(surface: &mut Surface, sight: &Sight, row: usize, y: u16, columns: &
 
     let usual = usual_ticks(columns);
     for (column, digest) in columns.iter().enumerate() {
-        let text = tick_count(digest, viewport.zoom.pitch);
+        let text = tick_count(digest, viewport.zoom.pitch, theme.marks());
         let style = match digest {
             Digest { triggers: 1.., .. } => theme.alert(),
             _ if digest.most_ticks == usual || digest.paused_frames == digest.frames => FAINT,
@@ -109,11 +110,12 @@ fn usual_ticks(columns: &[Digest]) -> u64 {
 }
 
 /// A column's text, in `pitch` cells at most.
-fn tick_count(digest: &Digest, pitch: u16) -> String {
+fn tick_count(digest: &Digest, pitch: u16, marks: &Marks) -> String {
     let room = usize::from(pitch.max(2) - 1);
     let count = match digest.most_ticks.to_string() {
         _ if digest.frames == 0 => "-".into(),
         _ if digest.paused_frames == digest.frames => "p".into(),
+        _ if digest.most_ticks == 1 && pitch == 1 => marks.one_tick.into(),
         count if count.len() > room => "+".into(),
         count => count,
     };
@@ -164,7 +166,10 @@ fn draw_figure(
     if !has_values && !values.is_empty() && subject.is_observed() {
         surface.text(chart.x, chart.bottom() - 1, "unknown here: it takes the watched and drawn positions", FAINT);
     }
-    let colour = if subject.is_observed() { surface.theme.frame_bar() } else { surface.theme.lane(sight.focus) };
+    if known().max() == Some(0) {
+        surface.text(chart.x, chart.bottom() - 1, "none in these frames", FAINT);
+    }
+    let colour = sight.lane_style(surface.theme, sight.focus).remove_modifier(STRONG.add_modifier);
     for (column, value) in values.iter().enumerate() {
         let style = if sight.cursor_column() == Some(column) { Style::new() } else { colour };
         bars::draw(surface, sight.bar_area(chart, column), scale, &[(style.into(), value.unwrap_or(0))]);

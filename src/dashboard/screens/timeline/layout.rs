@@ -128,7 +128,7 @@ impl Layout {
         const NARROWEST: u16 = 60;
         const LONGEST_LIST_WIDTH: u16 = 34;
         let rows = Rows::fitting(area.height, contents).filter(|_| area.width >= NARROWEST)?;
-        let gutter = (contents.longest_label + 2).clamp(13, (area.width / 7).clamp(13, 24));
+        let gutter = (contents.longest_label + 2).clamp(13, (area.width / 5).clamp(13, 26));
         let plot = Rect::new(area.x + 1 + gutter, 0, area.width - gutter - 3, 0);
         let text = Rect::new(area.x + 2, 0, area.width - 4, 0);
 

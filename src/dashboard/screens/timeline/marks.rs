@@ -13,7 +13,12 @@ pub struct Marks {
     pub cursor_in_view: &'static str,
     pub selection: &'static str,
     pub stutter: &'static str,
+    /// A finding's worst frame, and its others.
     pub finding: &'static str,
+    pub evidence: &'static str,
+    /// A single tick, where a row of ones would hide the other counts.
+    pub one_tick: &'static str,
+    pub swatch: char,
     pub step_line: &'static str,
     pub restart_line: &'static str,
     /// Tops a bar that is higher than the scale.
@@ -28,13 +33,16 @@ const UNICODE: Marks = Marks {
     selection: "═",
     stutter: "•",
     finding: "◆",
+    evidence: "◇",
+    one_tick: "·",
+    swatch: '■',
     step_line: "┄",
     restart_line: "┊",
     overflow: '▲',
 };
 
 /// What the Linux console's font has.
-const CONSOLE: Marks = Marks { view: "─", finding: "♦", step_line: "·", restart_line: ":", ..UNICODE };
+const CONSOLE: Marks = Marks { view: "─", finding: "♦", evidence: "°", step_line: "·", restart_line: ":", ..UNICODE };
 
 const ASCII: Marks = Marks {
     cursor: "v",
@@ -44,6 +52,9 @@ const ASCII: Marks = Marks {
     selection: "=",
     stutter: "*",
     finding: "#",
+    evidence: "o",
+    one_tick: ".",
+    swatch: '#',
     step_line: ".",
     restart_line: ":",
     overflow: '^',
@@ -55,6 +66,7 @@ const FINDING: (u8, u8) = (172, 3);
 const TICKS: (u8, u8) = (35, 2);
 const UPDATE: (u8, u8) = (134, 5);
 const DRAW: (u8, u8) = (178, 3);
+const WAITING: (u8, u8) = (243, 7);
 
 /// How a bar, or a part of one, is filled.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,7 +104,7 @@ impl Theme {
             Part::Ticks => (TICKS, '█', '#'),
             Part::Update => (UPDATE, '▓', 'u'),
             Part::Draw => (DRAW, '▒', 'd'),
-            Part::Waiting => (FRAME, '░', ':'),
+            Part::Waiting => (WAITING, '░', ':'),
         };
         let shade = if self.glyphs == Glyphs::Ascii { ascii } else { shade };
         Fill { style: self.colour(colour, Style::new()), shade: (!self.has_colour).then_some(shade) }

@@ -54,7 +54,7 @@ pub const TERMS: &[Term] = &[
     ("strip", "The whole trace by time. The line under it marks the frames in view."),
     ("bar", "A frame's length. Zoomed out, it is the longest frame of its column."),
     ("slow frame", "A stutter: one long enough for a player to see. It has a red dot."),
-    ("diamond", "The worst frame of a finding, with the finding's number."),
+    ("diamond", "A frame of a finding. The worst is filled, and has the finding's number."),
     ("step", "The focused lane's tick length. A frame above that line owes over one tick."),
     ("if", "Marks a lane that is a model: what that policy would do, not what your game did."),
     ("! + - p", "In a lane: its limit fired; ten ticks or more; too busy for this frame; paused."),
@@ -122,6 +122,7 @@ impl Timeline {
             viewport: self.scroll.viewport(layout.bars.width, model),
             layout,
             is_live: self.is_live,
+            simulated: &model.simulation.lanes,
         })
     }
 
@@ -144,7 +145,7 @@ impl Timeline {
     }
 
     fn draw(&self, surface: &mut Surface, sight: &Sight, state: &str) {
-        header::draw(surface, sight.layout.header, sight.profile, state);
+        header::draw(surface, sight, state);
         Block::bordered()
             .border_set(surface.theme.border())
             .border_style(FAINT)

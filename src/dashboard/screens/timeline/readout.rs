@@ -9,12 +9,13 @@ use ratatui::{
 use super::{
     frames::swatch,
     place,
-    sight::{Sight, faint, lane_name, lane_style, numbered_findings},
+    sight::{Sight, faint, numbered_findings},
     work,
 };
 use crate::{
     analysis::{millis, words},
     dashboard::{
+        panels::lane_name,
         surface::{Surface, clipped},
         theme::{FAINT, STRONG, Theme},
     },
@@ -102,7 +103,7 @@ fn measured(sight: &Sight, theme: Theme) -> Vec<Clause> {
             let number = words::number(millis(time));
             [" ".into(), swatch(theme, part), format!("{} {number}", part.name()).into()]
         });
-        clauses.push(spans.skip(1).collect());
+        clauses.push(spans.skip(1).chain([" ms".into()]).collect());
     }
     let around = cursor.saturating_sub(NEIGHBOURS)..table.len().min(cursor + NEIGHBOURS + 1);
     let mut lengths: Vec<Nanos> = around.filter(|&index| index != cursor).map(|index| table.dt(index)).collect();
@@ -130,7 +131,7 @@ fn measured(sight: &Sight, theme: Theme) -> Vec<Clause> {
 /// Never empty: the first clause names the lane and gives its ticks and the time lost.
 fn lane_clauses(sight: &Sight, theme: Theme, row: usize, lane: &Checkpoints) -> Vec<Clause> {
     let subject = &lane.spec().subject;
-    let name = Span::styled(words::printable(&lane_name(subject)), lane_style(theme, subject, row).patch(STRONG));
+    let name = Span::styled(words::printable(&lane_name(subject)), sight.lane_style(theme, row).patch(STRONG));
     if !lane.reaches(sight.cursor + 1) {
         return vec![vec![name, Span::styled(" working", FAINT)]];
     }
@@ -139,7 +140,9 @@ fn lane_clauses(sight: &Sight, theme: Theme, row: usize, lane: &Checkpoints) -> 
     let last = frames.inspect(|frame| digest.add(frame)).last();
     let tense = if subject.is_observed() || sight.is_live { Tense::Past } else { Tense::Conditional };
     let style = if digest.triggers > 0 { STRONG } else { Style::new() };
-    let mut clauses = vec![vec![name, Span::styled(format!(" {}", what_it_did(&digest, last, tense)), style)]];
+    // The ticks in the bar are the ones before these, which answer it.
+    let then = if subject.is_observed() && sight.table().has(Column::TickWork) { " then" } else { "" };
+    let mut clauses = vec![vec![name, Span::styled(format!("{then} {}", what_it_did(&digest, last, tense)), style)]];
 
     let own_length = last.map(|frame| frame.dt).filter(|&dt| dt != sight.table().dt(sight.cursor));
     let figures = [

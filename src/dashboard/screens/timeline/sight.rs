@@ -8,11 +8,13 @@ use super::{layout::Layout, viewport::Viewport};
 use crate::{
     analysis::findings::Finding,
     dashboard::{
+        panels,
         profile::Profile,
+        simulation::Lane,
         surface::Surface,
         theme::{FAINT, Theme},
     },
-    lanes::{Origin, Segment, Subject},
+    lanes::{Segment, Subject},
     timestep::Nanos,
     trace::Table,
 };
@@ -27,6 +29,8 @@ pub struct Sight<'a> {
     pub viewport: Viewport,
     pub layout: Layout,
     pub is_live: bool,
+    /// The other screens' lanes, whose colours the rows take.
+    pub simulated: &'a [Lane],
 }
 
 impl<'a> Sight<'a> {
@@ -56,6 +60,11 @@ impl<'a> Sight<'a> {
         &self.segment().lanes[self.focus].subject
     }
 
+    pub fn lane_style(&self, theme: Theme, row: usize) -> Style {
+        // A live run's earlier segments can have had more lanes.
+        if row < self.simulated.len() { panels::lane_style(theme, self.simulated, row) } else { theme.lane(row) }
+    }
+
     /// The time that some frames take up.
     pub fn times(&self, frames: Range<usize>) -> Range<Nanos> {
         self.table().time_of_first(frames.start)..self.table().time_of_first(frames.end)
@@ -77,19 +86,20 @@ pub fn numbered_findings(profile: &Profile) -> impl DoubleEndedIterator<Item = (
     findings.map(|(rank, finding)| (rank + 1, finding.worst_frame.saturating_sub(profile.trace().first_frame), finding))
 }
 
+/// The frames of each finding that lies in few enough for marks to say where.
+pub fn evidence(profile: &Profile) -> impl Iterator<Item = usize> {
+    const LARGEST_SHARE: u64 = 8;
+    let trace = profile.trace();
+    let is_sparse = |finding: &&Finding| {
+        finding.frame_count <= finding.frames.len() as u64 && finding.frame_count <= trace.frames.len() as u64 / LARGEST_SHARE
+    };
+    let findings = profile.findings().unwrap_or_default().iter().filter(is_sparse);
+    findings.flat_map(|finding| &finding.frames).map(|number| number - trace.first_frame)
+}
+
 /// A lane that says nothing of the game is a supposition, and is labelled as one.
 pub fn lane_label(subject: &Subject) -> String {
     if subject.is_what_if() { format!("if {}", subject.name()) } else { subject.name() }
-}
-
-/// A lane's name in a sentence.
-pub fn lane_name(subject: &Subject) -> String {
-    if subject.origin == Origin::Assumed { format!("{} (assumed)", subject.name()) } else { subject.name() }
-}
-
-/// The game's own lane is in the terminal's own colour.
-pub fn lane_style(theme: Theme, subject: &Subject, row: usize) -> Style {
-    if subject.is_observed() { Style::new() } else { theme.lane(row) }
 }
 
 impl Surface<'_> {

@@ -182,7 +182,7 @@ fn an_assumed_policy_is_never_spoken_of_as_the_games() {
 fn an_observed_frame_shows_the_work_and_the_blame_of_the_row_before() {
     let mut user = User::replaying(observed_game(), &["unbounded@50"]);
     user.resize(120, 36).sees("frame 200 at").sees("blame: main.lua:12").sees("update 119").sees("draw 3.00");
-    user.sees("your game ran 4 ticks and lost").sees("if unbounded").sees("unbounded@50 would ");
+    user.sees("your game then ran 4 ticks and lost").sees("if unbounded").sees("unbounded@50 (what-if) would ");
 }
 
 #[test]
@@ -312,7 +312,7 @@ fn two_runs_share_one_scale_and_one_time() {
     let mut both = playback(three_hitches(), &[]);
     both.compare_with(frames(1000, &[]));
     let mut user = User::opening(both, THEME);
-    assert_eq!(user.resize(120, 40).screen().matches("120 ms ").count(), 4 + 2, "{}", user.screen());
+    assert_eq!(user.resize(120, 40).screen().matches("│      120 ms ").count(), 4, "{}", user.screen());
     user.type_in("o").sees("frame 510 at 8.176 s").sees("frame time of A meanwhile");
 }
 
