@@ -13,6 +13,7 @@ mod follow;
 mod pty;
 mod real_parts;
 mod recorders;
+mod timeline;
 #[path = "../support/tools.rs"]
 mod tools;
 mod user_files;

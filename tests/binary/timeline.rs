@@ -1,7 +1,5 @@
 //! The timeline in a real terminal.
 
-#![cfg(unix)]
-
 use std::time::{Duration, Instant};
 
 use crate::{

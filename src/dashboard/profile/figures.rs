@@ -70,11 +70,8 @@ impl Figures {
         self.job = Some(Job::start(frames, move |reporter| {
             let count = |mut cursor: Cursor| {
                 let before = cursor.totals();
-                let mut tally = <Tally>::default();
-                for frame in frames_before(&mut cursor, &trace, end).take_while(|_| reporter.is_wanted()) {
-                    tally.record(&frame);
-                    tally.record_delay(&frame);
-                }
+                let wanted = frames_before(&mut cursor, &trace, end).take_while(|_| reporter.is_wanted());
+                let tally = Tally::of_frames(wanted);
                 LaneFigures { tally, totals: cursor.totals().since(before), cursor }
             };
             // A quick job must not queue behind an analysis that has the pool.

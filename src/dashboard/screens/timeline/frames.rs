@@ -135,7 +135,9 @@ fn draw_marks(surface: &mut Surface, sight: &Sight, columns: &[Shown]) {
     let row = Rect { y: sight.layout.bars.y - 1, height: 1, ..sight.layout.bars };
     let x_of = |column: usize| row.x + viewport.offset_of(column);
     let mut has_evidence = vec![false; columns.len()];
-    evidence(sight.profile).filter_map(|index| viewport.column_of(index)).for_each(|column| has_evidence[column] = true);
+    evidence(sight.profile)
+        .filter_map(|index| viewport.column_of(index))
+        .for_each(|column| has_evidence[column] = true);
     for (column, shown) in columns.iter().enumerate() {
         let frames = viewport.frames_in(column);
         if sight.profile.selection().is_some_and(|selected| selected.start < frames.end && frames.start < selected.end)

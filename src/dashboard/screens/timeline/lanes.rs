@@ -56,9 +56,13 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
         ));
     }
     let caveats: &[&str] = match (lanes[0].subject.origin, &lanes[0].subject.role) {
-        (_, Role::Observed(_)) if lanes.len() > 1 => &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"],
+        (_, Role::Observed(_)) if lanes.len() > 1 => {
+            &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"]
+        }
         (_, Role::Observed(_)) => &["measured; a tries another policy", "measured"],
-        (Origin::Assumed, _) => &["assumed, as the trace has no ticks: --policy names yours", "the policy is assumed", "assumed"],
+        (Origin::Assumed, _) => {
+            &["assumed, as the trace has no ticks: --policy names yours", "the policy is assumed", "assumed"]
+        }
         _ if sight.is_live => &[],
         _ => &["modelled"],
     };

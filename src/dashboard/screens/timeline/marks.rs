@@ -42,7 +42,8 @@ const UNICODE: Marks = Marks {
 };
 
 /// What the Linux console's font has.
-const CONSOLE: Marks = Marks { view: "─", finding: "♦", evidence: "°", step_line: "·", restart_line: ":", ..UNICODE };
+const CONSOLE: Marks =
+    Marks { view: "─", finding: "♦", evidence: "°", step_line: "·", restart_line: ":", ..UNICODE };
 
 const ASCII: Marks = Marks {
     cursor: "v",

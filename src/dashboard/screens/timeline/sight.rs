@@ -91,7 +91,8 @@ pub fn evidence(profile: &Profile) -> impl Iterator<Item = usize> {
     const LARGEST_SHARE: u64 = 8;
     let trace = profile.trace();
     let is_sparse = |finding: &&Finding| {
-        finding.frame_count <= finding.frames.len() as u64 && finding.frame_count <= trace.frames.len() as u64 / LARGEST_SHARE
+        finding.frame_count <= finding.frames.len() as u64
+            && finding.frame_count <= trace.frames.len() as u64 / LARGEST_SHARE
     };
     let findings = profile.findings().unwrap_or_default().iter().filter(is_sparse);
     findings.flat_map(|finding| &finding.frames).map(|number| number - trace.first_frame)

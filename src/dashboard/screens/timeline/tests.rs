@@ -70,7 +70,8 @@ impl User {
     }
 
     fn advance(&mut self, dt: Nanos) {
-        if let Some((frame, _)) = (!self.dashboard.is_paused() && dt > 0).then(|| self.dashboard.advance(dt)).flatten() {
+        if let Some((frame, _)) = (!self.dashboard.is_paused() && dt > 0).then(|| self.dashboard.advance(dt)).flatten()
+        {
             self.dashboard.settle(frame, Some(MILLISECOND));
         }
     }
@@ -188,7 +189,10 @@ fn an_observed_frame_shows_the_work_and_the_blame_of_the_row_before() {
 #[test]
 fn the_next_and_the_previous_stutter_wrap_around() {
     let mut user = User::replaying(three_hitches(), &[]);
-    assert_eq!("nnnNNN".chars().map(|key| user.press(&[Char(key)]).cursor()).collect::<Vec<_>>(), [800, 200, 500, 200, 800, 500]);
+    assert_eq!(
+        "nnnNNN".chars().map(|key| user.press(&[Char(key)]).cursor()).collect::<Vec<_>>(),
+        [800, 200, 500, 200, 800, 500]
+    );
     assert_eq!([Char('!'), Char('!'), Home, End].map(|key| user.press(&[key]).cursor()), [800, 500, 0, 999]);
 }
 
@@ -246,7 +250,8 @@ fn enter_shows_the_motion_at_the_cursor_as_playing_there_would() {
     }
     let mut sought = User::replaying(trace(), &policies);
     sought.type_in(&format!("g{}\n\n", played.cursor()));
-    for (sought, played) in sought.dashboard.model.simulation.lanes.iter().zip(&played.dashboard.model.simulation.lanes) {
+    for (sought, played) in sought.dashboard.model.simulation.lanes.iter().zip(&played.dashboard.model.simulation.lanes)
+    {
         assert!(sought.picture.raw.is_some());
         assert_eq!((sought.picture.raw, sought.picture.drawn), (played.picture.raw, played.picture.drawn));
         assert_eq!(sought.latest_frame(), played.latest_frame());
@@ -318,19 +323,24 @@ fn two_runs_share_one_scale_and_one_time() {
 
 #[test]
 fn ascii_glyphs_are_ascii_and_parts_differ_without_colour() {
-    let mut user = User::opening(playback(observed_game(), &["clamp:2"]), Theme { glyphs: Glyphs::Ascii, has_colour: false });
+    let mut user =
+        User::opening(playback(observed_game(), &["clamp:2"]), Theme { glyphs: Glyphs::Ascii, has_colour: false });
     user.type_in("[").resize(200, 55).sees("# ticks  u update  d draw  : waiting").sees("uu");
-    assert!(user.buffer().content.iter().all(|cell| cell.symbol().is_ascii() && [cell.fg, cell.bg] == [Color::Reset; 2]));
+    assert!(
+        user.buffer().content.iter().all(|cell| cell.symbol().is_ascii() && [cell.fg, cell.bg] == [Color::Reset; 2])
+    );
 }
 
 #[test]
 fn the_read_out_shows_at_every_size() {
-    let mut both = playback(observed_game(), &["clamp:1", "clamp:2", "drop:3", "carry:4", "godot", "bevy", "mean:4+drop:12@120"]);
+    let mut both =
+        playback(observed_game(), &["clamp:1", "clamp:2", "drop:3", "carry:4", "godot", "bevy", "mean:4+drop:12@120"]);
     both.compare_with(frames(1, &[]));
     for mut user in [User::opening(both, THEME), User::replaying(frames(1, &[]), &[])] {
         for keys in ["", "[", "o"] {
             user.type_in(keys);
-            for (width, height) in (20..70).map(|height| (64 + 3 * (height - 20), height)).chain([(500, 20), (64, 150)]) {
+            for (width, height) in (20..70).map(|height| (64 + 3 * (height - 20), height)).chain([(500, 20), (64, 150)])
+            {
                 user.resize(width, height).sees(" took ");
             }
         }
