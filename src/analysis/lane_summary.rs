@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{distribution::Dist, millis, tally::Tally};
 use crate::{
     lanes::{Subject, Totals},
-    timestep::Presentation,
+    timestep::{Filter, Policy, Presentation},
     trace::{DisplayBasis, OutputBasis},
 };
 
@@ -38,8 +38,15 @@ pub struct LaneSummary {
     pub animation_error_ms: Option<Dist>,
     /// Why `animation_error_ms` is none: without display times, this policy cannot have any.
     pub is_error_zero_by_construction: bool,
+    /// Against frame starts, a filter seems to add the very error that it would remove on a display.
+    pub is_error_unfair: bool,
     /// The whole distributions, which a report keeps for its histograms and for gates on any percentile.
     pub tally: Option<Arc<Tally>>,
+}
+
+/// Whether a filter changes ordinary deltas, and not only the longest.
+pub fn smooths(policy: &Policy) -> bool {
+    policy.rule().filters().iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
 }
 
 impl LaneSummary {
@@ -67,6 +74,7 @@ impl LaneSummary {
             output_delay_ms: tally.output.brief().filter(|_| output != OutputBasis::Unmeasured),
             animation_error_ms: tally.error.brief(),
             is_error_zero_by_construction: false,
+            is_error_unfair: false,
             tally: None,
         }
     }
@@ -78,6 +86,7 @@ impl LaneSummary {
             && follows_the_clock
             && !self.subject.is_observed()
             && self.animation_error_ms.is_some_and(|error| error.max < ZERO_ERROR_MS);
+        self.is_error_unfair = display == DisplayBasis::FrameStart && follows_the_clock && smooths(&self.subject.policy);
         self.animation_error_ms.take_if(|_| self.is_error_zero_by_construction);
         self
     }

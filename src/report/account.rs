@@ -35,7 +35,7 @@ fn finding(rank: usize, finding: &Finding, tone: Tone) -> Block {
 }
 
 fn frames(finding: &Finding) -> String {
-    let place = |frame: usize, time: f64| format!("{frame} at {time:.2} s");
+    let place = |frame: usize, time: f64| format!("{frame} ({time:.2} s)");
     let worst = place(finding.worst_frame, finding.worst_time_s);
     if finding.frame_count <= 1 {
         return worst;

@@ -25,9 +25,10 @@ pub enum Flaw {
     Spiral,
 }
 
-/// The mean animation error. One that is zero by construction still beats one that is not.
+/// The mean animation error, where it can be compared. One that is zero by construction still beats one that is not.
 pub fn error_ms(lane: &LaneSummary) -> Option<f64> {
-    lane.animation_error_ms.map(|error| error.mean).or(lane.is_error_zero_by_construction.then_some(0.0))
+    let error = lane.animation_error_ms.filter(|_| !lane.is_error_unfair);
+    error.map(|error| error.mean).or(lane.is_error_zero_by_construction.then_some(0.0))
 }
 
 /// A lane's gravest flaw, with a measure of it by which less is better.

@@ -2,6 +2,8 @@
 
 mod flaw;
 mod table;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use table::{COLUMNS, Cell, HEADINGS, LEGEND, rows};

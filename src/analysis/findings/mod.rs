@@ -9,6 +9,8 @@ mod coverage;
 mod finding;
 mod frames;
 mod lane;
+#[cfg(test)]
+mod tests;
 pub mod visible;
 
 pub use account::{Account, Survey};

@@ -65,9 +65,9 @@ impl Judder {
         let blended = context.policy().with_presentation(Presentation::Interpolate).short_name();
         let otherwise = match cause {
             Cause::BoundaryJitter => "Or steady the tick count with a snap, nearest or hysteresis stage.".into(),
-            _ => format!("Or match the tick rate to the frame rate: {}.", context.remedies.change_tick_rate),
+            _ => format!("Or match the tick rate to the frame rate ({}).", context.remedies.change_tick_rate),
         };
-        let advice = format!("To smooth it, {} (try --policy {blended}). {otherwise}", context.remedies.interpolate);
+        let advice = format!("Interpolate ({blended}): {}. {otherwise}", context.remedies.interpolate);
         Some(context.finding(cause, evidence, summary, advice))
     }
 

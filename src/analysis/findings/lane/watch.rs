@@ -17,11 +17,11 @@ use crate::analysis::findings::{
 };
 use crate::{
     analysis::{
-        lane_summary::LaneSummary,
+        lane_summary::{LaneSummary, smooths},
         words::{count, duration, percent},
     },
     lanes::{LaneFrame, Subject},
-    timestep::{Filter, Nanos, Policy, Presentation, TriggerKind},
+    timestep::{Nanos, Presentation, TriggerKind},
     trace::{Column, Trace},
 };
 
@@ -69,10 +69,6 @@ pub struct Watch<'a> {
     /// Frames that modelled tick work delays more, or less, than the one before.
     uneven_work: Evidence,
     unclaimed: Evidence,
-}
-
-fn smooths(policy: &Policy) -> bool {
-    policy.rule().filters().iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
 }
 
 impl<'a> Watch<'a> {

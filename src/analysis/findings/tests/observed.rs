@@ -1,0 +1,1 @@
+//! Findings on a game whose ticks were recorded.
