@@ -156,7 +156,7 @@ fn beat(trace: &Trace, slow: &SlowFrames, grid: Grid, effect: &str) -> (String, 
     let outcome =
         if mean > grid.interval { "some frames stay an extra refresh" } else { "some frames are never shown" };
     let summary =
-        format!("The loop runs at {} fps on a {} Hz display, so {outcome}. {effect}.", fps(mean), number(grid.hz()));
+        format!("The loop runs at {} fps on a {} Hz display, so {outcome}. {effect}.", fps(mean), number(grid.hz()).trim_end_matches(".0"));
     let advice = match vsync(trace) {
         Vsync::On if mean > grid.interval => {
             "Something other than the display sets the pace: a sleep or a limiter that overshoots, or work that does \

@@ -18,6 +18,7 @@ use crate::{timestep::Nanos, trace::Trace};
 pub fn slow_frames(trace: &Trace) -> Vec<usize> {
     let slow = SlowFrames::new(trace);
     let mut indices = slow.isolated();
+    indices.extend(slow.crowded);
     indices.extend(slow.slowdowns.into_iter().flatten());
     indices.sort();
     indices.dedup();

@@ -50,8 +50,8 @@ impl Pacing {
             if jump <= LEAST_JUMP || jump * LEAST_JUMP_ONE_IN < longer || explained.covers(index) {
                 continue;
             }
-            let is_edge_of_slowdown = slow.slowdown_at(index) != slow.slowdown_at(index - 1);
-            if is_edge_of_slowdown || !reaches_the_display(trace, index) {
+            let is_in_slowdown = slow.slowdown_at(index).or(slow.slowdown_at(index - 1)).is_some();
+            if is_in_slowdown || !reaches_the_display(trace, index) {
                 continue;
             }
             pacing.uneven.add(index, jump / 2);
@@ -92,8 +92,7 @@ impl Pacing {
                           it skip its wait or reset the clock, or smooth the delta.";
             return finding(short, summary, advice);
         }
-        let is_coarse = slow.timer.is_some_and(|tick| tick >= visible::JOLT) && !self.uneven.is_empty();
-        if !is_frequent && !is_coarse {
+        if self.uneven.is_empty() || (!is_frequent && slow.crowded.is_empty()) {
             return None;
         }
         let mean = |sum: Nanos| duration(sum / self.uneven.count as Nanos);

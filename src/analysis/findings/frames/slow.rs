@@ -50,6 +50,8 @@ pub struct SlowFrames {
     pub slowdowns: Vec<Range<usize>>,
     pub misses: Vec<Late>,
     pub hitches: Vec<Late>,
+    /// Frames as long as a hitch, but among so many like them that the pacing is to blame.
+    pub crowded: Vec<usize>,
 }
 
 impl SlowFrames {
@@ -65,7 +67,8 @@ impl SlowFrames {
         let refresh = trace.basis.display.refresh().map(|rate| rate.period());
         let timer = grid::coarse_timer(&lengths);
         let usual = usual_length(frames, judged.clone());
-        let margin = LEAST_SLOWDOWN.max(usual * 3 / 10).max(jumps[jumps.len() / 2] * 3 / 2);
+        let scatter = jumps[jumps.len() / 2];
+        let margin = LEAST_SLOWDOWN.max(usual * 3 / 10).max(scatter * 3 / 2);
         let mut slow = Self {
             usual,
             median: lengths[lengths.len() / 2],
@@ -77,7 +80,7 @@ impl SlowFrames {
             ..Self::default()
         };
         slow.find_misses(trace, refresh.is_some());
-        slow.find_hitches(trace);
+        slow.find_hitches(trace, scatter);
         slow
     }
 
@@ -118,39 +121,50 @@ impl SlowFrames {
         }
     }
 
-    fn find_hitches(&mut self, trace: &Trace) {
+    /// `scatter` is the median jump in length from one frame to the next.
+    fn find_hitches(&mut self, trace: &Trace, scatter: Nanos) {
         let (frames, judged) = (&trace.frames, self.judged.clone());
         let mut misses = self.misses.iter().map(|late| late.index).peekable();
-        let mut hitches = Vec::new();
+        let (mut hitches, mut crowded) = (Vec::new(), Vec::new());
         // A frame that stands out from its neighbours' median stands out from one of these three.
         let glances = |index: usize| {
             [index.saturating_sub(1), index.saturating_sub(NEIGHBOURS), index + NEIGHBOURS]
                 .map(|at| frames.dt(at.clamp(judged.start, judged.end - 1)))
         };
         for (index, dt) in judged.clone().zip(frames.dts(judged.clone())) {
-            if misses.next_if_eq(&index).is_none() && glances(index).iter().any(|&other| stands_out(dt, other)) {
-                hitches.extend(self.hitch_at(frames, index).filter(|&late| !is_absorbed(trace, late)));
+            if misses.next_if_eq(&index).is_some() || !glances(index).iter().any(|&other| stands_out(dt, other)) {
+                continue;
+            }
+            match self.late_at(frames, index).filter(|&late| !is_absorbed(trace, late)) {
+                Some(late) if self.is_isolated(frames, late, scatter) => hitches.push(late),
+                Some(_) => crowded.push(index),
+                None => {}
             }
         }
         self.hitches = hitches;
+        self.crowded = crowded;
     }
 
-    fn hitch_at(&self, frames: &Table, index: usize) -> Option<Late> {
+    fn around(&self, index: usize, reach: usize) -> Range<usize> {
+        index.saturating_sub(reach).max(self.judged.start)..(index + reach + 1).min(self.judged.end)
+    }
+
+    /// The frame, if it stands out from its neighbours and from any slowdown that it is in.
+    fn late_at(&self, frames: &Table, index: usize) -> Option<Late> {
         let dt = frames.dt(index);
-        let around =
-            |reach: usize| index.saturating_sub(reach).max(self.judged.start)..(index + reach + 1).min(self.judged.end);
-        let stretch = self.slowdown_at(index);
-        if stretch.is_some_and(|stretch| dt < 2 * mean_length(frames, stretch.clone())) {
+        if self.slowdown_at(index).is_some_and(|stretch| dt < 2 * mean_length(frames, stretch.clone())) {
             return None;
         }
-        let excess = dt - median_length(frames, around(NEIGHBOURS));
-        if !stands_out(dt, dt - excess) || self.timer.is_some_and(|tick| excess < tick * 3 / 2) {
-            return None;
-        }
-        // It must be isolated: where a quarter of the frames jump nearly as far, the pacing is uneven.
-        let wider = around(2 * NEIGHBOURS);
-        let like_jumps = wider.clone().skip(1).filter(|&at| 5 * jump(frames, at) >= 2 * excess).count();
-        (excess >= FREEZE || like_jumps < NEIGHBOURS + 1).then_some(Late { index, excess })
+        let norm = median_length(frames, self.around(index, NEIGHBOURS));
+        stands_out(dt, norm).then_some(Late { index, excess: dt - norm })
+    }
+
+    /// Not where a coarse timer, the trace's usual scatter, or a quarter of the frames nearby make jumps like it.
+    fn is_isolated(&self, frames: &Table, late: Late, scatter: Nanos) -> bool {
+        let nearby = self.around(late.index, 2 * NEIGHBOURS).skip(1);
+        let like_jumps = || nearby.filter(|&index| 5 * jump(frames, index) >= 2 * late.excess).count();
+        let usual_jump = (3 * scatter).max(self.timer.map_or(0, |tick| tick * 3 / 2));
+        late.excess >= FREEZE || (late.excess >= usual_jump && like_jumps() <= NEIGHBOURS)
     }
 }
 

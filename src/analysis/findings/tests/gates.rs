@@ -14,7 +14,7 @@ fn a_gate_checks_any_figure_and_any_percentile() {
         "interval.max>20ms",
         "frames.interval_ms.max >= 100",
         "interval.p99.9>20ms",
-        "leftover.p100>1ms",
+        "state_age.p100>1ms",
         "speed<99.5%",
         "hitch>3",
         "findings>0",

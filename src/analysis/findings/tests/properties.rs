@@ -86,11 +86,11 @@ proptest! {
         lengths in calm(), damages in prop::collection::vec(damage(), 0..4), policy in policy(), cost in prop_oneof![Just(0), 0..25_i64],
     ) {
         let analysis = analyse_at_cost(&frames(damaged(lengths, &damages)), &[policy], cost);
-        let speed = percent(analysis.lanes[0].speed.unwrap());
+        let speed = percent(analysis.lanes[0].speed.unwrap()) + " speed";
         for finding in &analysis.account.findings {
             prop_assert!(finding.impact_ms > 0.0 && finding.impact_ms <= analysis.frames.total_ms, "{finding:?}");
             prop_assert!((1..=600).contains(&finding.frame_count) && finding.frames.is_sorted() && finding.worst_frame < 600);
-            prop_assert!(!finding.summary.contains("% speed") || finding.summary.contains(&format!("{speed} speed")));
+            prop_assert!(!finding.summary.contains("% speed") || finding.summary.contains(&speed));
         }
         let slow_frames = analysis.account.findings.iter().filter(|finding| finding.policy.is_none());
         prop_assert!(slow_frames.map(|finding| finding.impact_ms).sum::<f64>() <= analysis.frames.total_ms);
