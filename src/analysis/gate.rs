@@ -78,7 +78,7 @@ pub enum GateError {
         "without display times this policy's animation error is zero by construction; pass --display-hz or capture them"
     )]
     ZeroByConstruction,
-    #[error("this trace cannot show that cause. {0}")]
+    #[error("this trace cannot show that cause; {0}")]
     Unchecked(&'static str),
     #[error(
         "that figure depends on the game's policy, which is only assumed here; name it with --policy, declare it in the \
@@ -204,7 +204,7 @@ impl Gate {
             Figure::Cause(cause) => {
                 account.lack(cause).map_or(Ok(()), |remedy| Err(GateError::Unchecked(remedy)))?;
                 let found = account.findings.iter().filter(|finding| finding.cause == cause);
-                found.map(|finding| finding.frame_count).sum::<u64>() as f64
+                found.map(|finding| finding.frame_count.max(1)).sum::<u64>() as f64
             }
             Figure::Findings => {
                 account.lack(Cause::Hitch).map_or(Ok(()), |remedy| Err(GateError::Unchecked(remedy)))?;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{distribution::Dist, millis, tally::Tally};
 use crate::{
-    lanes::{Subject, Totals},
+    lanes::{Drawing, Subject, Totals},
     timestep::{Filter, Policy, Presentation},
     trace::{DisplayBasis, OutputBasis},
 };
@@ -84,11 +84,16 @@ impl LaneSummary {
         let follows_the_clock = self.subject.presentation() != Some(Presentation::Raw) || !self.has_fixed_step();
         self.is_error_zero_by_construction = display == DisplayBasis::FrameStart
             && follows_the_clock
-            && !self.subject.is_observed()
+            && !self.measures_motion()
             && self.animation_error_ms.is_some_and(|error| error.max < ZERO_ERROR_MS);
-        self.is_error_unfair = display == DisplayBasis::FrameStart && follows_the_clock && smooths(&self.subject.policy);
+        self.is_error_unfair = display == DisplayBasis::FrameStart && follows_the_clock && !self.measures_motion() && smooths(&self.subject.policy);
         self.animation_error_ms.take_if(|_| self.is_error_zero_by_construction);
         self
+    }
+
+    /// Whether its animation error comes from where the game really drew.
+    pub fn measures_motion(&self) -> bool {
+        self.subject.game().is_some_and(|game| matches!(game.drawing, Drawing::Measured(_)))
     }
 
     pub fn has_fixed_step(&self) -> bool {

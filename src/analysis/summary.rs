@@ -1,6 +1,6 @@
 //! A whole trace analysed. Serialized, this is `report --format json`.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, sync::{Arc, LazyLock}};
 
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
@@ -58,10 +58,15 @@ impl Analysis {
         let Pools { pools, omitted_lanes, notices } = Pools::new(&segments);
         let mut notices = [trace.notices.clone(), notices].concat();
         let game = pools.iter().map(|pool| &pool[0].subject).find(|subject| subject.origin != Origin::Assumed);
-        let survey = Survey::new(trace, game);
+        // Lazy, so that a lane which needs no survey runs beside it.
+        let survey = LazyLock::new(|| Survey::new(trace, game));
         let share_of_a_frame = 1.0 / pools.iter().map(|pool| frames_of(pool)).sum::<usize>() as f64;
-        let run =
-            |pool: &Vec<&LaneSpec>| run_lane(trace, &survey, pool, |frames| progress(frames as f64 * share_of_a_frame));
+        let run = |pool: &Vec<&LaneSpec>| {
+            // An assumed policy gives no finding.
+            let subject = &pool[0].subject;
+            let mut watch = (subject.origin != Origin::Assumed).then(|| survey.watch(subject));
+            (run_lane(trace, pool, watch.as_mut(), |frames| progress(frames as f64 * share_of_a_frame)), watch)
+        };
         let run_lanes = || pools.par_iter().with_max_len(1).map(run).collect::<Vec<_>>();
         let study_frames = || (survey.evenness(), FrameStats::new(&trace.frames), TerminalStats::new(trace));
         let study_loop = || {
@@ -103,14 +108,7 @@ impl Analysis {
 }
 
 /// Counts and watches a lane in one pass. `progress` is told each further number of the source's frames.
-fn run_lane<'a>(
-    trace: &Trace,
-    survey: &'a Survey,
-    pool: &[&LaneSpec],
-    progress: impl Fn(usize),
-) -> (LaneSummary, Option<Watch<'a>>) {
-    let subject = &pool[0].subject;
-    let mut watch = survey.watch(subject);
+fn run_lane(trace: &Trace, pool: &[&LaneSpec], mut watch: Option<&mut Watch>, progress: impl Fn(usize)) -> LaneSummary {
     let mut tally = Tally::<Bulk>::default();
     let mut totals = Totals::default();
     for spec in pool {
@@ -128,7 +126,9 @@ fn run_lane<'a>(
             }
         }
         progress(spec.frames.end - told);
-        watch.iter_mut().for_each(Watch::end_segment);
+        if let Some(watch) = &mut watch {
+            watch.end_segment();
+        }
         let Totals { wall, paused, simulated, dropped } = cursor.totals();
         totals.wall += wall;
         totals.paused += paused;
@@ -136,6 +136,6 @@ fn run_lane<'a>(
         totals.dropped += dropped;
     }
     let tally = tally.finish();
-    let summary = LaneSummary::new(subject, &tally, totals, trace.basis.output).against(trace.basis.display);
-    (LaneSummary { segment: pool[0].segment, segments: pool.len(), tally: Some(Arc::new(tally)), ..summary }, watch)
+    let summary = LaneSummary::new(&pool[0].subject, &tally, totals, trace.basis.output).against(trace.basis.display);
+    LaneSummary { segment: pool[0].segment, segments: pool.len(), tally: Some(Arc::new(tally)), ..summary }
 }

@@ -25,9 +25,10 @@ fn finding(rank: usize, finding: &Finding, tone: Tone) -> Block {
     let basis = match (finding.basis, &finding.policy) {
         (Basis::Measured, _) => "measured".into(),
         (Basis::Modelled, Some(policy)) => format!("modelled under {policy}"),
-        (Basis::Modelled, None) => "modelled on a fitted vsync grid".into(),
+        (Basis::Modelled, None) => "modelled".into(),
     };
-    let headline = format!("{rank}. {}: {}, {basis}", finding.cause, span(finding.impact_ms));
+    let impact = if finding.impact_ms > 0.0 { format!("explains {}, ", span(finding.impact_ms)) } else { String::new() };
+    let headline = format!("{rank}. {} ({impact}{basis})", finding.cause);
     let mut facts = vec![fact("evidence", &finding.summary), fact("frames", frames(finding))];
     facts.extend(finding.blame.iter().map(|blame| fact("blame", blame)));
     facts.push(fact("remedy", &finding.advice));
@@ -65,7 +66,7 @@ pub fn coverage(account: &Account) -> Vec<(String, String)> {
     }
     for remedy in remedies {
         let causes = account.unchecked.iter().filter(|unchecked| unchecked.remedy == remedy);
-        facts.push(fact("unchecked", format!("{}. {remedy}", names(causes.map(|unchecked| unchecked.cause)))));
+        facts.push(fact("unchecked", format!("{}. To check, {remedy}.", names(causes.map(|unchecked| unchecked.cause)))));
     }
     facts
 }

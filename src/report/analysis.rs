@@ -12,7 +12,7 @@ use crate::{
         metrics::{frames::INTERVAL, game_loop::TICK_COST, terminal::ACK},
         words::{count, number},
     },
-    lanes::{Origin, Plan},
+    lanes::Plan,
     trace::{Basis, Source, Trace},
 };
 
@@ -46,13 +46,7 @@ fn notices(analysis: &Analysis) -> Vec<Block> {
 
 fn game_loop(analysis: &Analysis) -> Vec<Block> {
     let game = &analysis.game_loop;
-    let policy = match (&game.policy, game.origin) {
-        _ if !game.summary.is_empty() => game.summary.clone(),
-        (Some(policy), Origin::Declared) => format!("{policy}, as the trace declares."),
-        (Some(policy), _) => format!("{policy}, as given."),
-        (None, _) => "Unknown. Record the game's ticks (see `tickscope recorder`), or name it with --policy.".into(),
-    };
-    let mut facts = vec![fact("policy", policy)];
+    let mut facts = vec![fact("policy", &game.summary)];
     let load = |load| format!("{} (tick work over game time; above 1, no policy keeps up)", number(load));
     facts.extend(game.load.map(|value| fact("load", load(value))));
     facts.extend(game.unknown.iter().map(|unknown| fact("unknown", unknown)));

@@ -18,7 +18,7 @@ use crate::{
         mistakes::{Diagnosis, Kind, Mistake},
         words::{count, duration},
     },
-    lanes::{Origin, Subject},
+    lanes::Subject,
     timestep::Nanos,
     trace::Trace,
 };
@@ -53,10 +53,8 @@ impl<'a> Survey<'a> {
         Evenness::new(self.trace, &self.slow)
     }
 
-    /// None for an assumed policy, which gives no finding.
-    pub fn watch(&self, subject: &Subject) -> Option<Watch<'_>> {
-        let is_known = subject.origin != Origin::Assumed;
-        is_known.then(|| Watch::new(self.trace, &self.slow, &self.hitches, &self.update_spirals, subject))
+    pub fn watch(&self, subject: &Subject) -> Watch<'_> {
+        Watch::new(self.trace, &self.slow, &self.hitches, &self.update_spirals, subject)
     }
 
     /// Says so if leaving out start-up hides a long frame.

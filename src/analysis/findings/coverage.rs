@@ -11,11 +11,12 @@ use crate::{
 /// Fewer frames after start-up have no norm to be judged against.
 const LEAST_FRAMES: usize = 8;
 
-const MORE_FRAMES: &str = "Record more frames.";
-const DISPLAY_TIMES: &str = "Capture display times with PresentMon, or pass --display-hz if the game ran under vsync.";
-const POLICY: &str = "Record the game's ticks (see `tickscope recorder`), or name its policy with --policy.";
-const TICK_COST: &str = "Record the time that ticks take (see `tickscope recorder`), or pass --tick-cost.";
-const POSITIONS: &str = "Record where an object is and where it is drawn: tickscope.watch and tickscope.drawn.";
+const MORE_FRAMES: &str = "record more frames";
+const DISPLAY_TIMES: &str = "capture display times with PresentMon, or pass --display-hz if the game ran under vsync";
+const POLICY: &str = "record the game's ticks with `tickscope recorder`, or name its policy with --policy";
+const TICK_COST: &str = "time the game's ticks with `tickscope recorder`, or pass --tick-cost";
+const STEP: &str = "record the game time that the ticks advance (sim_ns)";
+const POSITIONS: &str = "record positions with the recorder's `watch` and `drawn`";
 
 /// Serialized as its cause.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +35,8 @@ impl Serialize for Unchecked {
 /// What to record so that a cause of the frames or the policy can be checked. `games` are the lanes that stand for the game.
 pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&LaneSummary]) -> Option<&'static str> {
     let has_display_times = trace.basis.display != DisplayBasis::FrameStart;
-    let knows_drawing = |lane: &&LaneSummary| !lane.subject.is_observed() || lane.animation_error_ms.is_some();
+    let knows_drawing = |lane: &&LaneSummary| lane.animation_error_ms.is_some() || lane.is_error_zero_by_construction;
+    let knows_step = |lane: &&LaneSummary| lane.subject.game().is_none_or(|game| game.knows_step || game.reached_limit);
     let knows_cost = trace.frames.has(Column::Update) || games.iter().any(|lane| lane.tick_work_ms.is_some());
     // Whatever ticks cost, there is no spiral while frames stay as short as a step or two.
     let stays_fast =
@@ -49,6 +51,7 @@ pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&Lan
             Some(POLICY)
         }
         Cause::RateMismatch | Cause::BoundaryJitter if !games.iter().any(knows_drawing) => Some(POSITIONS),
+        Cause::SlowMotion if !games.iter().any(knows_step) => Some(STEP),
         Cause::Spiral if !knows_cost && !games.iter().all(stays_fast) => Some(TICK_COST),
         Cause::TickBudget if !knows_cost => Some(TICK_COST),
         _ => None,

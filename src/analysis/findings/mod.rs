@@ -9,6 +9,7 @@ mod coverage;
 mod finding;
 mod frames;
 mod lane;
+mod nearby;
 #[cfg(test)]
 mod tests;
 pub mod visible;

@@ -10,6 +10,6 @@ use crate::analysis::fit::LoopReport;
 
 metrics! { LoopReport;
     MATCH: "match", "frames that the policy reproduces", Share, Neither, |game| Number(game.matched);
-    TICK_COST: "tick_cost_ms", "tick cost", Millis, Lower, |game| Spread(game.tick_cost_ms, None);
+    TICK_COST: "tick_cost_ms", "tick cost", Millis, Lower, |game| Spread(game.tick_cost_ms, Some(&game.tick_costs));
     LOAD: "load", "load", Share, Lower, |game| Number(game.load);
 }

@@ -3,13 +3,14 @@
 use super::{
     grid::{Grid, vsync},
     pacing::{TIMER_ADVICE, timer_sentence},
-    slow::{Late, Nearby, QUEUE_FRAMES, SlowFrames, sorted_sample},
+    lengths::sorted_sample, slow::{Late, QUEUE_FRAMES, SlowFrames},
 };
 use crate::{
     analysis::{
         findings::{
             cause::Cause,
             finding::{Basis, Evidence, Finding},
+            nearby::Nearby,
             visible,
         },
         words::{count, duration, fps, number, percent},
@@ -130,6 +131,7 @@ impl Display {
 fn finding(cause: Cause, evidence: &Evidence, trace: &Trace, summary: String, advice: String) -> Finding {
     let basis =
         if matches!(trace.basis.display, DisplayBasis::FittedGrid(_)) { Basis::Modelled } else { Basis::Measured };
+    let summary = if basis == Basis::Modelled { summary + " Display times come from a vsync grid fitted to the frames." } else { summary };
     Finding { basis, ..Finding::new(cause, evidence, trace, summary, advice) }
 }
 

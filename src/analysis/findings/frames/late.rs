@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     blame::Blame,
     grid::vsync,
-    slow::{Late, SlowFrames, mean_length},
+    lengths::mean_length, slow::{Late, SlowFrames},
 };
 use crate::{
     analysis::{

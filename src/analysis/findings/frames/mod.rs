@@ -4,12 +4,13 @@ mod blame;
 mod display;
 mod grid;
 mod late;
+mod lengths;
 mod pacing;
 mod slow;
 
 use std::ops::Range;
 
-pub use self::slow::{Nearby, SlowFrames};
+pub use self::slow::SlowFrames;
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
 use super::finding::Finding;
 use crate::{timestep::Nanos, trace::Trace};

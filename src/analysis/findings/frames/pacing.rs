@@ -1,12 +1,12 @@
 //! `uneven-pacing`: frame lengths that alternate or scatter.
 
-use super::grid::vsync;
-use super::slow::{Nearby, SlowFrames, jump, mean_length};
+use super::{blame::Blame, grid::vsync, lengths::{jump, mean_length}, slow::{Late, SlowFrames}};
 use crate::{
     analysis::{
         findings::{
             cause::Cause,
             finding::{Evidence, Finding},
+            nearby::Nearby,
             visible,
         },
         words::{count, duration, percent},
@@ -19,6 +19,8 @@ use crate::{
 const LEAST_JUMP: Nanos = 4 * MILLISECOND;
 /// Nor is a change of under a seventh of the frame seen.
 const LEAST_JUMP_ONE_IN: Nanos = 7;
+/// Shorter frames all fit within one refresh of nearly any display.
+const LEAST_LONGER: Nanos = 8 * MILLISECOND;
 /// A loop takes about this many frames to get back in step after a long one.
 const RECOVERY_FRAMES: usize = 2;
 /// Fewer short frames than this may be chance.
@@ -47,7 +49,8 @@ impl Pacing {
             let (shorter, longer) = (previous.min(dt), previous.max(dt));
             previous = dt;
             let jump = longer - shorter;
-            if jump <= LEAST_JUMP || jump * LEAST_JUMP_ONE_IN < longer || explained.covers(index) {
+            let is_visible = jump > LEAST_JUMP && jump * LEAST_JUMP_ONE_IN >= longer && longer >= LEAST_LONGER;
+            if !is_visible || explained.covers(index) {
                 continue;
             }
             let is_in_slowdown = slow.slowdown_at(index).or(slow.slowdown_at(index - 1)).is_some();
@@ -103,6 +106,9 @@ impl Pacing {
             percent(self.uneven.share(judged)),
             slow.timer.map_or(String::new(), timer_sentence),
         );
+        let rises = self.frames().iter().filter(|&&index| trace.frames.dt(index) > trace.frames.dt(index - 1));
+        let blame = Blame::of(trace, rises.map(|&index| Late { index, excess: jump(&trace.frames, index) }));
+        let summary = summary + &blame.sentences;
         finding(&self.uneven, summary, advice(trace, slow))
     }
 }

@@ -2,19 +2,15 @@
 
 use std::ops::Range;
 
-use super::grid::{self, Grid};
+use super::{grid::{self, Grid}, lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample, usual_length}};
 use crate::{
-    analysis::findings::visible,
-    timestep::{MILLISECOND, Nanos, SECOND},
+    analysis::findings::{nearby::Nearby, visible},
+    timestep::{MILLISECOND, Nanos},
     trace::{DisplayBasis, Table, Trace, Vsync},
 };
 
 /// A game's first frames hold its loading, which is nobody's stutter.
 const START_UP_FRAMES: usize = 5;
-/// A frame's norm is the median of this many frames on either side.
-const NEIGHBOURS: usize = 8;
-/// Enough to know a trace's usual frames, however long it is.
-const SAMPLE: usize = 2048;
 /// Fewer slow frames in a row are hitches, since the median of their neighbours is still a normal frame.
 const LEAST_SLOWDOWN_FRAMES: usize = NEIGHBOURS;
 /// A slowdown goes on through this many normal frames in a row.
@@ -124,15 +120,17 @@ impl SlowFrames {
     /// `scatter` is the median jump in length from one frame to the next.
     fn find_hitches(&mut self, trace: &Trace, scatter: Nanos) {
         let (frames, judged) = (&trace.frames, self.judged.clone());
-        let mut misses = self.misses.iter().map(|late| late.index).peekable();
+        let missed = self.isolated();
+        let mut misses = Nearby::new(&missed, 0, 0);
         let (mut hitches, mut crowded) = (Vec::new(), Vec::new());
         // A frame that stands out from its neighbours' median stands out from one of these three.
         let glances = |index: usize| {
             [index.saturating_sub(1), index.saturating_sub(NEIGHBOURS), index + NEIGHBOURS]
                 .map(|at| frames.dt(at.clamp(judged.start, judged.end - 1)))
         };
-        for (index, dt) in judged.clone().zip(frames.dts(judged.clone())) {
-            if misses.next_if_eq(&index).is_some() || !glances(index).iter().any(|&other| stands_out(dt, other)) {
+        for index in uncalm_blocks(frames, judged.clone()).flatten() {
+            let dt = frames.dt(index);
+            if misses.covers(index) || !glances(index).iter().any(|&other| stands_out(dt, other)) {
                 continue;
             }
             match self.late_at(frames, index).filter(|&late| !is_absorbed(trace, late)) {
@@ -168,6 +166,18 @@ impl SlowFrames {
     }
 }
 
+/// The blocks of frames in which some frame could stand out. Most have none, and are ruled out in bulk.
+fn uncalm_blocks(frames: &Table, judged: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    const BLOCK: usize = 128;
+    let Range { start: first, end } = judged;
+    judged.step_by(BLOCK).map(move |start| start..end.min(start + BLOCK)).filter(move |block| {
+        let with_neighbours = block.start.saturating_sub(NEIGHBOURS).max(first)..end.min(block.end + NEIGHBOURS);
+        let extremes = |(least, most): (Nanos, Nanos), dt: Nanos| (least.min(dt), most.max(dt));
+        let (least, most) = frames.dts(with_neighbours).fold((Nanos::MAX, 0), extremes);
+        stands_out(most, least)
+    })
+}
+
 /// Half as long again as its norm, and long enough to be seen.
 #[inline]
 fn stands_out(dt: Nanos, norm: Nanos) -> bool {
@@ -184,51 +194,6 @@ fn is_absorbed(trace: &Trace, late: Late) -> bool {
     let shown = around.filter_map(|index| Some(frames.time(index) + trace.display(index)?));
     let longest = shown.clone().zip(shown.skip(1)).map(|(before, after)| after - before).max();
     longest.is_some_and(|longest| longest < frames.dt(late.index) - late.excess * 2 / 5)
-}
-
-/// How much a frame's length differs from that of the one before.
-#[inline]
-pub fn jump(frames: &Table, index: usize) -> Nanos {
-    (frames.dt(index) - frames.dt(index - 1)).abs()
-}
-
-pub fn mean_length(frames: &Table, range: Range<usize>) -> Nanos {
-    (frames.time_of_first(range.end) - frames.time_of_first(range.start)) / range.len().max(1) as Nanos
-}
-
-fn median_length(frames: &Table, range: Range<usize>) -> Nanos {
-    let mut buffer = [0; 2 * NEIGHBOURS + 1];
-    let lengths = &mut buffer[..range.len()];
-    lengths.iter_mut().zip(frames.dts(range)).for_each(|(slot, dt)| *slot = dt);
-    *lengths.select_nth_unstable((lengths.len() - 1) / 2).1
-}
-
-/// Values from all over a range of frames.
-pub fn sorted_sample(range: Range<usize>, value: impl Fn(usize) -> Option<Nanos>) -> Vec<Nanos> {
-    // In short runs, so that no stride falls in step with a pattern.
-    const RUN: usize = 16;
-    let stride = RUN.max(range.len() / (SAMPLE / RUN));
-    let runs = range.clone().step_by(stride).flat_map(|start| start..range.end.min(start + RUN));
-    let mut values: Vec<Nanos> = runs.filter_map(value).collect();
-    values.sort_unstable();
-    values
-}
-
-/// The mean length of the fastest tenth of the trace's runs of frames.
-fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
-    // A run counts as if it were no faster than this, or a second in a menu would outweigh a minute of play.
-    const FASTEST: Nanos = SECOND / 144;
-    let run = (judged.len() / 4).clamp(NEIGHBOURS, 3 * NEIGHBOURS).min(judged.len());
-    let starts = (judged.start..=judged.end - run).step_by(run.max(judged.len() / SAMPLE));
-    let mut means: Vec<Nanos> = starts.map(|start| mean_length(frames, start..start + run)).collect();
-    means.sort_unstable();
-    let weight = |mean: &Nanos| *mean.min(&FASTEST);
-    let mut to_pass = means.iter().map(weight).sum::<Nanos>() / 10;
-    let reached = means.iter().find(|mean| {
-        to_pass -= weight(mean);
-        to_pass < 0
-    });
-    reached.copied().unwrap_or(0)
 }
 
 /// The stretches in which at least three frames in four are `slow` or longer.
@@ -253,28 +218,3 @@ fn slowdowns(frames: &Table, judged: Range<usize>, slow: Nanos) -> Vec<Range<usi
     stretches
 }
 
-/// Says whether frames, asked about in rising order, lie near any of some others.
-#[derive(Debug, Clone)]
-pub struct Nearby<'a> {
-    sorted: &'a [usize],
-    before: usize,
-    after: usize,
-}
-
-impl<'a> Nearby<'a> {
-    /// Covers each of the `sorted` frames, with so many before and after it.
-    pub fn new(sorted: &'a [usize], before: usize, after: usize) -> Self {
-        Self { sorted, before, after }
-    }
-
-    #[inline]
-    pub fn covers(&mut self, index: usize) -> bool {
-        while let [first, rest @ ..] = self.sorted {
-            if index <= first + self.after {
-                return index + self.before >= *first;
-            }
-            self.sorted = rest;
-        }
-        false
-    }
-}

@@ -5,7 +5,7 @@ use crate::{
     analysis::{
         findings::{
             cause::Cause,
-            finding::{Evidence, Finding},
+            finding::{Basis, Evidence, Finding},
             visible,
         },
         words::{count, duration, fps, grouped, percent},
@@ -57,7 +57,7 @@ impl Judder {
         let (cause, why) = self.explain(context, short_deltas);
         let summary = format!(
             "{why} Drawn raw, motion {} off by {} in {} ({}).",
-            context.says("was", "would be"),
+            if context.lane.measures_motion() { "was" } else { "would be" },
             duration(evidence.mean()),
             count(evidence.count, "frame"),
             percent(evidence.share(frames)),
@@ -68,7 +68,8 @@ impl Judder {
             _ => format!("Or match the tick rate to the frame rate ({}).", context.remedies.change_tick_rate),
         };
         let advice = format!("Interpolate ({blended}): {}. {otherwise}", context.remedies.interpolate);
-        Some(context.finding(cause, evidence, summary, advice))
+        let basis = if context.lane.measures_motion() { Basis::Measured } else { Basis::Modelled };
+        Some(Finding { basis, ..context.finding(cause, evidence, summary, advice) })
     }
 
     fn explain(&self, context: &Context, short_deltas: Option<(u64, Nanos)>) -> (Cause, String) {

@@ -8,6 +8,7 @@ use crate::{
         findings::{
             cause::Cause,
             finding::{Evidence, Finding},
+            visible,
         },
         words::{count, duration, percent, span},
     },
@@ -88,8 +89,8 @@ impl Spirals {
     pub fn finding(&self, context: &Context) -> Option<Finding> {
         self.stretches.first()?;
         let lane = context.lane;
-        let summary = format!(
-            "Tick work {} the pace for {} ({}), at {} of the game time that it advances. Frames {} {} and {}. {} {} at {} speed.",
+        let mut summary = format!(
+            "Tick work {} the pace for {} ({}), at {} of the game time that it advances. Frames {} {} and {}.",
             context.says("set", "would set"),
             duration(self.length),
             count(self.evidence.count, "frame"),
@@ -97,10 +98,11 @@ impl Spirals {
             context.says("reached", "would reach"),
             span(lane.longest_frame_ms),
             count(lane.largest_burst, "tick"),
-            context.the_game(),
-            context.says("ran", "would run"),
-            percent(lane.speed.unwrap_or(0.0)),
         );
+        // Without a limit no time is lost, and the speed would be false comfort.
+        if let Some(speed) = lane.speed.filter(|&speed| speed < 1.0 - visible::SPEED_ERROR) {
+            summary += &format!(" {} {} at {} speed.", context.the_game(), context.says("ran", "would run"), percent(speed));
+        }
         Some(context.finding(Cause::Spiral, &self.evidence, summary, advice(context.remedies)))
     }
 }

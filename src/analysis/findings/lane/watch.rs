@@ -12,7 +12,7 @@ use super::{
 use crate::analysis::findings::{
     cause::Cause,
     finding::{Evidence, Finding},
-    frames::{Nearby, SlowFrames},
+    frames::SlowFrames, nearby::Nearby,
     visible,
 };
 use crate::{
