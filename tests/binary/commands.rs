@@ -15,7 +15,7 @@ use crate::{Scratch, column, json, number, pty::BINARY, run, stdout};
 const HITCHY: &str = "synth:60hz,jitter=0.3ms,hitch=100ms/2s,for=10s";
 
 #[test]
-fn the_text_report_leads_with_findings() {
+fn the_text_report_gives_figures_then_findings_then_the_verdict() {
     insta::assert_snapshot!(stdout(&["report", "love-hitch", "--policy", "clamp:5/raw", "--policy", "drop:8"]));
 }
 

@@ -20,14 +20,14 @@ pub fn vsync(trace: &Trace) -> Vsync {
 #[derive(Debug, Clone, Copy)]
 pub struct Grid {
     pub interval: Nanos,
-    /// The least number of intervals that many frames take.
+    /// The least number of intervals that a good share of the frames take.
     pub usual_count: i64,
 }
 
 impl Grid {
     /// The grid of a display whose refresh is `known`, or else is read from the shorter of the sorted lengths.
     pub fn of_display(sorted: &[Nanos], known: Option<Nanos>) -> Option<Self> {
-        let low = *sorted.get(sorted.len() / 10)?;
+        let low = *sorted.get(sorted.len() * 3 / 10)?;
         let from = sorted.partition_point(|&length| length < low - low / 8);
         let until = sorted.partition_point(|&length| length <= low + low / 4);
         let usual = sorted[from.midpoint(until)];

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub use self::slow::SlowFrames;
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
 use super::finding::Finding;
-use crate::{timestep::Nanos, trace::Trace};
+use crate::{analysis::work::{Phase, Split}, timestep::Nanos, trace::{Column, Trace}};
 
 /// The indices, in order, of all the frames that a player could see to be slow.
 pub fn slow_frames(trace: &Trace) -> Vec<usize> {
@@ -64,7 +64,8 @@ pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, cl
         overlapping.map(|spiral| spiral.end.min(frames.end) - spiral.start.max(frames.start)).sum()
     };
     let unclaimed = |frames: &[Late]| -> Vec<Late> {
-        frames.iter().copied().filter(|late| in_spiral(late.index..late.index + 1) == 0).collect()
+        let is_claimed = |index: usize| in_spiral(index..index + 1) > 0 || (!claims.spirals.is_empty() && is_catch_up(trace, index));
+        frames.iter().copied().filter(|late| !is_claimed(late.index)).collect()
     };
     let mut slowdowns = slow.slowdowns.clone();
     slowdowns.retain(|stretch| 2 * in_spiral(stretch.clone()) < stretch.len());
@@ -81,6 +82,13 @@ pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, cl
         display.uneven_display(trace, slow),
     ];
     findings.into_iter().flatten().collect()
+}
+
+/// Whether several ticks made a frame long. In a game that spirals, such frames are its first turns.
+fn is_catch_up(trace: &Trace, index: usize) -> bool {
+    let frames = &trace.frames;
+    let is_filled = Split::of(frames, index).is_some_and(|split| 4 * split.time(Phase::Ticks) >= 3 * frames.dt(index));
+    is_filled && frames.whole(Column::Ticks, index - 1).is_some_and(|ticks| ticks > 1)
 }
 
 /// The recorder's label for what ran in most of these frames.

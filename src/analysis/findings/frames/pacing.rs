@@ -17,8 +17,8 @@ use crate::{
 
 /// Frames that start up to a millisecond early or late, as a sleep leaves them, differ by less than this.
 const LEAST_JUMP: Nanos = 4 * MILLISECOND;
-/// Nor is a change of under a seventh of the frame seen.
-const LEAST_JUMP_ONE_IN: Nanos = 7;
+/// Nor is a change of under a tenth of the frame seen.
+const LEAST_JUMP_ONE_IN: Nanos = 10;
 /// Shorter frames all fit within one refresh of nearly any display.
 const LEAST_LONGER: Nanos = 8 * MILLISECOND;
 /// A loop takes about this many frames to get back in step after a long one.

@@ -159,10 +159,13 @@ impl SlowFrames {
 
     /// Not where a coarse timer, the trace's usual scatter, or a quarter of the frames nearby make jumps like it.
     fn is_isolated(&self, frames: &Table, late: Late, scatter: Nanos) -> bool {
-        let nearby = self.around(late.index, 2 * NEIGHBOURS).skip(1);
-        let like_jumps = || nearby.filter(|&index| 5 * jump(frames, index) >= 2 * late.excess).count();
+        let nearby = self.around(late.index, 2 * NEIGHBOURS);
+        let like_jumps = || nearby.clone().skip(1).filter(|&index| 5 * jump(frames, index) >= 2 * late.excess).count();
+        // A limiter that lets frames through in bursts packs many short ones between its waits.
+        let is_among_bursts = frames.dt(late.index) - late.excess < LEAST_MISS;
+        let most_jumps = nearby.len() / if is_among_bursts { 8 } else { 4 };
         let usual_jump = (3 * scatter).max(self.timer.map_or(0, |tick| tick * 3 / 2));
-        late.excess >= FREEZE || (late.excess >= usual_jump && like_jumps() <= NEIGHBOURS)
+        late.excess >= FREEZE || (late.excess >= usual_jump && like_jumps() <= most_jumps.max(2))
     }
 }
 

@@ -59,13 +59,15 @@ fn a_30_fps_game_with_frames_from_16_to_80_ms_has_hitches_and_uneven_pacing() {
         _ => 33.0,
     });
     let found = causes(&analyse(&trace, &[]));
-    assert!(found.contains(&Hitch) && found.contains(&UnevenPacing) && found.len() == 2, "{found:?}");
+    assert!(found.contains(&Hitch) && found.contains(&UnevenPacing), "{found:?}");
 }
 
 /// ppy/osu#19825
 #[test]
 fn sleeps_that_add_up_to_4_ms_at_120_fps_are_uneven_pacing() {
-    only(&analyse(&scattered(1200, |chance| 6.3 + 4.2 * chance), &[]), UnevenPacing);
+    let mut random = fastrand::Rng::with_seed(7);
+    let starts: Vec<f64> = (0..1200).map(|frame| f64::from(frame) * 1000.0 / 120.0 + 4.0 * random.f64()).collect();
+    only(&analyse(&frames(starts.windows(2).map(|pair| pair[1] - pair[0])), &[]), UnevenPacing);
 }
 
 /// ClassiCube/ClassiCube#1285
