@@ -86,7 +86,10 @@ impl LaneSummary {
             && follows_the_clock
             && !self.measures_motion()
             && self.animation_error_ms.is_some_and(|error| error.max < ZERO_ERROR_MS);
-        self.is_error_unfair = display == DisplayBasis::FrameStart && follows_the_clock && !self.measures_motion() && smooths(&self.subject.policy);
+        self.is_error_unfair = display == DisplayBasis::FrameStart
+            && follows_the_clock
+            && !self.measures_motion()
+            && smooths(&self.subject.policy);
         self.animation_error_ms.take_if(|_| self.is_error_zero_by_construction);
         self
     }

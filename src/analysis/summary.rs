@@ -1,6 +1,9 @@
 //! A whole trace analysed. Serialized, this is `report --format json`.
 
-use std::{cmp::Reverse, sync::{Arc, LazyLock}};
+use std::{
+    cmp::Reverse,
+    sync::{Arc, LazyLock},
+};
 
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};

@@ -27,7 +27,8 @@ fn finding(rank: usize, finding: &Finding, tone: Tone) -> Block {
         (Basis::Modelled, Some(policy)) => format!("modelled under {policy}"),
         (Basis::Modelled, None) => "modelled".into(),
     };
-    let impact = if finding.impact_ms > 0.0 { format!("explains {}, ", span(finding.impact_ms)) } else { String::new() };
+    let impact =
+        if finding.impact_ms > 0.0 { format!("explains {}, ", span(finding.impact_ms)) } else { String::new() };
     let headline = format!("{rank}. {} ({impact}{basis})", finding.cause);
     let mut facts = vec![fact("evidence", &finding.summary), fact("frames", frames(finding))];
     facts.extend(finding.blame.iter().map(|blame| fact("blame", blame)));
@@ -66,7 +67,10 @@ pub fn coverage(account: &Account) -> Vec<(String, String)> {
     }
     for remedy in remedies {
         let causes = account.unchecked.iter().filter(|unchecked| unchecked.remedy == remedy);
-        facts.push(fact("unchecked", format!("{}. To check, {remedy}.", names(causes.map(|unchecked| unchecked.cause)))));
+        facts.push(fact(
+            "unchecked",
+            format!("{}. To check, {remedy}.", names(causes.map(|unchecked| unchecked.cause))),
+        ));
     }
     facts
 }

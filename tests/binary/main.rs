@@ -7,6 +7,7 @@ mod captures;
 mod commands;
 mod dashboard;
 mod faults;
+mod findings;
 mod follow;
 #[path = "../support/pty.rs"]
 #[expect(dead_code, reason = "the benchmarks use the rest")]

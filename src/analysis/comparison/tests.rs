@@ -17,7 +17,8 @@ fn lanes(recipe: &str, policies: &[&str], cost_ms: i64) -> Vec<LaneSummary> {
 }
 
 fn stars(lanes: &[LaneSummary]) -> Vec<Vec<&'static str>> {
-    let starred = |row: [Cell; 8]| row.into_iter().zip(HEADINGS).filter(|(cell, _)| cell.is_best).map(|(_, name)| name).collect();
+    let starred =
+        |row: [Cell; 8]| row.into_iter().zip(HEADINGS).filter(|(cell, _)| cell.is_best).map(|(_, name)| name).collect();
     rows(lanes).into_iter().map(starred).collect()
 }
 
@@ -64,7 +65,9 @@ fn a_slow_link_is_not_held_against_a_policy() {
 #[test]
 fn every_sentence_fits_a_narrow_screen() {
     let policies = ["variable", "unbounded", "carry:2", "drop:1/raw", "drop:8/extrapolate", "clamp:5"];
-    for (recipe, cost) in [("60hz,hitch=1s/2s", 0), ("60hz,hitch=120ms/9s,for=60s", 0), ("60hz,for=60s", 19), ("144hz", 0)] {
+    for (recipe, cost) in
+        [("60hz,hitch=1s/2s", 0), ("60hz,hitch=120ms/9s,for=60s", 0), ("60hz,for=60s", 19), ("144hz", 0)]
+    {
         let verdict = verdict(&lanes(recipe, &policies, cost));
         assert!(verdict.sentences.iter().chain([&verdict.reason]).all(|line| line.len() <= 76), "{verdict:?}");
     }

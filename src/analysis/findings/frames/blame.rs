@@ -4,7 +4,10 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::slow::Late;
 use crate::{
-    analysis::{words, work::{Phase, Split}},
+    analysis::{
+        words,
+        work::{Phase, Split},
+    },
     timestep::Nanos,
     trace::{Column, Table, Trace},
 };
@@ -57,7 +60,11 @@ impl Blame {
             _ if by_gpu + by_cpu > 0 => ("bound by a processor, and the rest waited", by_gpu + by_cpu, None),
             _ => ("waiting, with neither processor busy", known, None),
         };
-        let which = if frames == known { "The slow frames were".into() } else { format!("{frames} of {known} slow frames were") };
+        let which = if frames == known {
+            "The slow frames were".into()
+        } else {
+            format!("{frames} of {known} slow frames were")
+        };
         self.sentences += &format!(" {which} {verdict}.");
         self.remedy = remedy.map(String::from);
     }
@@ -96,7 +103,10 @@ impl Blame {
         let mut ranked: Vec<_> = labels.into_iter().collect();
         ranked.sort_by_key(|&(_, (time, _))| Reverse(time));
         let Some(&(culprit, _)) = ranked.first() else { return };
-        let named = ranked.iter().take(3).map(|(label, (_, count))| format!("{label} ({})", words::count(*count as u64, "frame")));
+        let named = ranked
+            .iter()
+            .take(3)
+            .map(|(label, (_, count))| format!("{label} ({})", words::count(*count as u64, "frame")));
         self.sentences += &format!(" The recorder blames {}.", named.collect::<Vec<_>>().join(", "));
         self.remedy = Some(match culprit {
             "garbage collection" => "Make less garbage, and collect a little in every frame, not all at once.".into(),

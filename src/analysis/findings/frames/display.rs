@@ -2,8 +2,9 @@
 
 use super::{
     grid::{Grid, vsync},
+    lengths::sorted_sample,
     pacing::{TIMER_ADVICE, timer_sentence},
-    lengths::sorted_sample, slow::{Late, QUEUE_FRAMES, SlowFrames},
+    slow::{Late, QUEUE_FRAMES, SlowFrames},
 };
 use crate::{
     analysis::{
@@ -131,7 +132,11 @@ impl Display {
 fn finding(cause: Cause, evidence: &Evidence, trace: &Trace, summary: String, advice: String) -> Finding {
     let basis =
         if matches!(trace.basis.display, DisplayBasis::FittedGrid(_)) { Basis::Modelled } else { Basis::Measured };
-    let summary = if basis == Basis::Modelled { summary + " Display times come from a vsync grid fitted to the frames." } else { summary };
+    let summary = if basis == Basis::Modelled {
+        summary + " Display times come from a vsync grid fitted to the frames."
+    } else {
+        summary
+    };
     Finding { basis, ..Finding::new(cause, evidence, trace, summary, advice) }
 }
 
@@ -157,8 +162,11 @@ fn beat(trace: &Trace, slow: &SlowFrames, grid: Grid, effect: &str) -> (String, 
     let mean = slow.mean;
     let outcome =
         if mean > grid.interval { "some frames stay an extra refresh" } else { "some frames are never shown" };
-    let summary =
-        format!("The loop runs at {} fps on a {} Hz display, so {outcome}. {effect}.", fps(mean), number(grid.hz()).trim_end_matches(".0"));
+    let summary = format!(
+        "The loop runs at {} fps on a {} Hz display, so {outcome}. {effect}.",
+        fps(mean),
+        number(grid.hz()).trim_end_matches(".0")
+    );
     let advice = match vsync(trace) {
         Vsync::On if mean > grid.interval => {
             "Something other than the display sets the pace: a sleep or a limiter that overshoots, or work that does \

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{
     blame::Blame,
     grid::vsync,
-    lengths::mean_length, slow::{Late, SlowFrames},
+    lengths::mean_length,
+    slow::{Late, SlowFrames},
 };
 use crate::{
     analysis::{

@@ -57,4 +57,3 @@ pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
     });
     reached.copied().unwrap_or(0)
 }
-

@@ -13,7 +13,11 @@ use std::ops::Range;
 pub use self::slow::SlowFrames;
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
 use super::finding::Finding;
-use crate::{analysis::work::{Phase, Split}, timestep::Nanos, trace::{Column, Trace}};
+use crate::{
+    analysis::work::{Phase, Split},
+    timestep::Nanos,
+    trace::{Column, Trace},
+};
 
 /// The indices, in order, of all the frames that a player could see to be slow.
 pub fn slow_frames(trace: &Trace) -> Vec<usize> {
@@ -64,7 +68,8 @@ pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, cl
         overlapping.map(|spiral| spiral.end.min(frames.end) - spiral.start.max(frames.start)).sum()
     };
     let unclaimed = |frames: &[Late]| -> Vec<Late> {
-        let is_claimed = |index: usize| in_spiral(index..index + 1) > 0 || (!claims.spirals.is_empty() && is_catch_up(trace, index));
+        let is_claimed =
+            |index: usize| in_spiral(index..index + 1) > 0 || (!claims.spirals.is_empty() && is_catch_up(trace, index));
         frames.iter().copied().filter(|late| !is_claimed(late.index)).collect()
     };
     let mut slowdowns = slow.slowdowns.clone();

@@ -1,6 +1,11 @@
 //! `uneven-pacing`: frame lengths that alternate or scatter.
 
-use super::{blame::Blame, grid::vsync, lengths::{jump, mean_length}, slow::{Late, SlowFrames}};
+use super::{
+    blame::Blame,
+    grid::vsync,
+    lengths::{jump, mean_length},
+    slow::{Late, SlowFrames},
+};
 use crate::{
     analysis::{
         findings::{

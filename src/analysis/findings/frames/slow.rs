@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{grid::{self, Grid}, lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample, usual_length}};
+use super::{
+    grid::{self, Grid},
+    lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample, usual_length},
+};
 use crate::{
     analysis::findings::{nearby::Nearby, visible},
     timestep::{MILLISECOND, Nanos},
@@ -220,4 +223,3 @@ fn slowdowns(frames: &Table, judged: Range<usize>, slow: Nanos) -> Vec<Range<usi
     close(stretch, slow_frames);
     stretches
 }
-

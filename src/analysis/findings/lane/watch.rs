@@ -12,7 +12,8 @@ use super::{
 use crate::analysis::findings::{
     cause::Cause,
     finding::{Evidence, Finding},
-    frames::SlowFrames, nearby::Nearby,
+    frames::SlowFrames,
+    nearby::Nearby,
     visible,
 };
 use crate::{

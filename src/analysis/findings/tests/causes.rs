@@ -48,7 +48,8 @@ fn each_planted_cause_is_found_and_nothing_else() {
 
 #[test]
 fn start_up_is_a_notice_and_a_later_stall_is_a_finding() {
-    let stalled_at = |at: usize| analyse(&frames((0..600).map(|index| if index == at { 900.0 } else { FRAME_MS })), &["clamp:5"]);
+    let stalled_at =
+        |at: usize| analyse(&frames((0..600).map(|index| if index == at { 900.0 } else { FRAME_MS })), &["clamp:5"]);
     let early = stalled_at(1);
     assert_eq!(causes(&early), []);
     assert_says(&early.notices[0], "900 ms");
@@ -152,7 +153,9 @@ fn a_remedy_never_advises_vsync_where_it_is_on() {
 fn what_only_the_display_shows_is_found_and_what_it_hides_is_no_hitch() {
     let frozen = captured(pattern(&[FRAME_MS], 600), Vsync::On, |index| if index < 300 { 20.0 } else { 120.0 });
     assert_eq!(only(&analyse(&frozen, &[]), UnevenDisplay).frames, [300]);
-    let queued = captured(amid_calm(&[30.0, 2.0 * FRAME_MS - 30.0]), Vsync::On, |index| if index == 300 { 10.0 + FRAME_MS } else { 40.0 });
+    let queued = captured(amid_calm(&[30.0, 2.0 * FRAME_MS - 30.0]), Vsync::On, |index| {
+        if index == 300 { 10.0 + FRAME_MS } else { 40.0 }
+    });
     assert!(!causes(&analyse(&queued, &[])).contains(&Hitch));
 }
 
@@ -206,7 +209,10 @@ fn an_assumed_policy_gives_no_finding_and_a_given_one_says_would() {
 
 #[test]
 fn a_remedy_uses_the_engines_own_setting() {
-    assert_says(&only(&analyse(&generated("2hz,for=60s"), &["unity/interpolate"]), SlowMotion).advice, "Time.maximumDeltaTime");
+    assert_says(
+        &only(&analyse(&generated("2hz,for=60s"), &["unity/interpolate"]), SlowMotion).advice,
+        "Time.maximumDeltaTime",
+    );
 }
 
 #[test]

@@ -35,7 +35,8 @@ fn generated(recipe: &str) -> Trace {
 /// No policies leaves it assumed.
 fn analyse_at_cost(trace: &Trace, policies: &[&str], cost_ms: i64) -> Analysis {
     let policies = policies.iter().map(|policy| policy.parse().unwrap()).collect();
-    let overrides = Overrides { policies, tick_cost: (cost_ms > 0).then_some(cost_ms * MILLISECOND), ..Overrides::default() };
+    let overrides =
+        Overrides { policies, tick_cost: (cost_ms > 0).then_some(cost_ms * MILLISECOND), ..Overrides::default() };
     Analysis::new(trace, &plan(trace, &overrides), |_| {})
 }
 

@@ -42,7 +42,8 @@ fn a_raw_games_judder_is_measured() {
 
 #[test]
 fn ticks_that_grow_dearer_use_up_their_budget_and_then_spiral() {
-    let game = |cost| TestGame { tick_cost: (0.001, cost), fps: Some(50.0), limit: Limit::Drop(5), ..calm_game() }.record();
+    let game =
+        |cost| TestGame { tick_cost: (0.001, cost), fps: Some(50.0), limit: Limit::Drop(5), ..calm_game() }.record();
     assert_eq!(causes(&analyse(&game(0.010), &[])), []);
     let tight = analyse(&game(0.017), &[]);
     only(&tight, TickBudget);

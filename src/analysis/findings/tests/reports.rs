@@ -11,7 +11,8 @@ fn scattered(count: usize, length: impl Fn(f64) -> f64) -> Trace {
 /// tophat2d/tophat#104
 #[test]
 fn a_sleep_on_the_windows_timer_logged_in_whole_milliseconds_is_a_coarse_timer() {
-    let trace = pattern(&[30.0, 31.0, 31.0, 31.0, 30.0, 16.0, 31.0, 31.0, 31.0, 31.0, 31.0, 31.0, 32.0, 31.0, 31.0, 31.0], 600);
+    let trace =
+        pattern(&[30.0, 31.0, 31.0, 31.0, 30.0, 16.0, 31.0, 31.0, 31.0, 31.0, 31.0, 31.0, 32.0, 31.0, 31.0, 31.0], 600);
     assert_says(&only(&analyse(&trace, &[]), UnevenPacing).summary, "multiples of 15.6 ms");
 }
 
