@@ -17,6 +17,9 @@ use crate::{
 
 const SIZE: (u16, u16) = (160, 48);
 const WARM_UP: Duration = Duration::from_secs(3);
+/// A screen that has not changed for this long, and shows none of these words, has its final answer.
+const SETTLED: Duration = Duration::from_millis(300);
+const BUSY: [&str; 4] = ["analysing", "searching", "seeking", "working"];
 const STEADY: Duration = Duration::from_secs(10);
 
 fn start(arguments: &str, link: Link) -> Session {
@@ -96,14 +99,19 @@ pub fn each_view() {
         ("Compare view, eight lanes", &eight_lanes, ""),
         ("Spiral scenario", "", "4"),
         ("Help open", "--fps 60", "?"),
-        ("Replay", "replay love-hitch", ""),
+        ("Timeline, live", "--fps 60", "\r"),
+        ("Timeline, playing", "replay love-hitch", "\x1b[H "),
+        ("Replay, motion", "replay love-hitch", "\x1b[H \r"),
         ("Default view, `--fps 240`", "--fps 240", ""),
     ] {
         let mut session = start(arguments, Link::default());
-        session.wait_for("leftover time");
+        session.wait_for("q quit");
         session.press(keys);
         show(name, &watch(session));
     }
+    let still = watch(start("replay love-hitch", Link::default()));
+    let bytes_a_second = still.fps * still.bytes_a_frame;
+    println!("\nA still timeline sends {bytes_a_second:.0} bytes a second, for {:.2}% of a core.", still.cpu_percent);
 }
 
 pub fn each_link() {
@@ -135,42 +143,56 @@ fn recovery(round_trip: u64, trouble: fn(&mut Link)) -> String {
     format!("{:.0}", late.map_or(0.0, |pair| millis(pair[1].written.saturating_duration_since(ended))))
 }
 
+/// How long after `since` the screen first changed, and last changed.
+fn response(session: &mut Session, since: Instant) -> [String; 2] {
+    let mut shown = session.screen();
+    let mut changes = Vec::new();
+    session.wait_until("the screen to settle", |session| {
+        let screen = session.screen();
+        if screen != shown {
+            changes.push(since.elapsed());
+            shown = screen;
+        }
+        let still_for = since.elapsed().saturating_sub(changes.last().copied().unwrap_or_default());
+        still_for >= SETTLED && !BUSY.iter().any(|word| shown.contains(word))
+    });
+    [changes.first(), changes.last()].map(|time| time.map_or("no change".into(), |&time| format!("{:.0}", millis(time))))
+}
+
 pub fn replay_keys() {
     for count in [1_000_000, 10_000_000] {
         let path = file(Format::PresentMon, count);
         io::copy(&mut fs::File::open(&path).unwrap(), &mut io::sink()).unwrap();
         let opened = Instant::now();
         let mut session = start(&format!("replay {path}"), Link::default());
-        session.wait_for("leftover time");
-        println!("{count} frames open in {:.0} ms.\n", millis(opened.elapsed()));
-        heading("Key", &["longest wait for a frame, ms", "done in, ms"]);
+        session.wait_for("frame time");
+        let first_picture = millis(opened.elapsed());
+        let [_, analysed] = response(&mut session, opened);
+        println!("{count} frames open in {first_picture:.0} ms, and are analysed after {analysed} ms.\n");
+        heading("Key", &["first change, ms", "last change, ms"]);
         for (name, keys) in [
-            ("Next trigger", "n"),
-            ("Forward a tenth", "\x1b[6~"),
-            ("Worst frame", "m"),
-            ("Findings", "i"),
+            ("Next stutter", "n"),
+            ("Zoom out", "-"),
+            ("Whole trace", "0"),
+            ("Click", "\x1b[<0;100;4M\x1b[<0;100;4m"),
+            ("Wheel", "\x1b[<64;80;12M"),
             ("End", "\x1b[F"),
+            ("Back a tenth", "\x1b[5~"),
+            ("Go to a frame", "g500000\r"),
+            ("Longest frame", "m"),
+            ("Next trigger", "!"),
+            ("Another limit", "L"),
+            ("Another policy", "p\x15mean:4+drop:8\r"),
+            ("Motion at the cursor", "\r"),
             ("Back 5 s", "\x1b[D"),
             ("One frame back", ","),
-            ("Another limit", "L"),
             ("Compare four lanes", "c"),
-            ("Findings, four lanes", "i"),
+            ("Timeline, four lanes", "\r"),
+            ("Another limit, four lanes", "L"),
         ] {
-            session.chunks.clear();
             let pressed = Instant::now();
             session.press(keys);
-            // The status line shows progress while there is any; give it time to appear.
-            let mut done = pressed;
-            while done.elapsed() < Duration::from_millis(250) {
-                session.wait_frames(1);
-                if session.chunks.len() == 1 || ["seeking", "searching"].iter().any(|it| session.screen().contains(it))
-                {
-                    done = Instant::now();
-                }
-            }
-            let times: Vec<Instant> = [pressed].into_iter().chain(session.chunks.iter().map(|it| it.written)).collect();
-            let longest = times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
-            row(name, [longest, done - pressed].map(|time| format!("{:.0}", millis(time))));
+            row(name, response(&mut session, pressed));
         }
         println!("\nIt then holds {:.0} MB.\n", resident_megabytes(&session));
     }

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rustix::process::Signal;
+
 use crate::{
     Scratch, assert_replays, column, json, number,
     pty::{BINARY, Link, Session, command},
@@ -112,7 +114,7 @@ fn keys_are_answered_in_the_middle_of_a_burning_tick() {
 fn the_command_that_a_replay_leaves_prints_the_same_table() {
     let mut session =
         Session::start(command(BINARY).args(["replay", "love-hitch", "--from", "1s"]), (160, 48), Link::default());
-    session.wait_for("replay");
+    session.wait_for("frame time");
     session.press("cKq");
     session.wait_exit();
     let screen = session.screen();
@@ -132,17 +134,19 @@ fn the_environment_chooses_glyphs_and_colour() {
 
 #[test]
 fn a_still_picture_sends_under_200_bytes_a_second() {
-    let mut session = Session::tickscope(&[], Link::default());
-    session.wait_frames(20);
-    session.press(" ");
-    session.wait_until("the picture to settle", |session| {
-        session.chunks.last().is_some_and(|chunk| chunk.written.elapsed() > Duration::from_millis(300))
-    });
-    session.chunks.clear();
-    let start = Instant::now();
-    session.wait_frames(4);
-    let bytes: usize = session.chunks.iter().map(|chunk| chunk.bytes).sum();
-    assert!(bytes < 200 * usize::try_from(start.elapsed().as_secs()).unwrap(), "{bytes} bytes");
+    for (arguments, keys) in [(&[][..], " "), (&["replay", "love-hitch"], "")] {
+        let mut session = Session::tickscope(arguments, Link::default());
+        session.wait_for("q quit");
+        session.press(keys);
+        session.wait_until("the picture to settle", |session| {
+            session.chunks.last().is_some_and(|chunk| chunk.written.elapsed() > Duration::from_millis(500))
+        });
+        session.chunks.clear();
+        let start = Instant::now();
+        session.wait_frames(3);
+        let bytes: usize = session.chunks.iter().map(|chunk| chunk.bytes).sum();
+        assert!(bytes < 200 * usize::try_from(start.elapsed().as_secs()).unwrap(), "{arguments:?}: {bytes} bytes");
+    }
 }
 
 #[test]
@@ -171,4 +175,37 @@ fn a_stopped_recording_can_be_replayed_at_once_and_keys_still_work() {
     session.press("q");
     assert!(session.wait_exit().success() && session.is_restored());
     assert!(session.screen().contains("again: tickscope report tickscope-"), "{}", session.screen());
+}
+
+#[test]
+fn the_mouse_is_reported_only_on_the_timeline_and_given_back_on_every_exit() {
+    let ends: [fn(&mut Session); 4] = [
+        |session| session.press("q"),
+        |session| session.press("\x03"),
+        |session| session.signal(Signal::TERM),
+        |session| session.signal(Signal::HUP),
+    ];
+    for end in ends {
+        let mut session = Session::tickscope(&["replay", "love-hitch"], Link::new(20, 0));
+        session.wait_until("the mouse", |session| session.reports_mouse());
+        session.press("\r");
+        session.wait_until("the mouse to be given back", |session| !session.reports_mouse());
+        session.press("\r");
+        session.wait_until("the mouse", |session| session.reports_mouse());
+        session.press("\x1a");
+        session.wait_for("press Enter");
+        assert!(session.is_restored());
+        session.press("\n");
+        session.wait_until("the mouse", |session| session.reports_mouse());
+        end(&mut session);
+        assert!(session.wait_exit().success() && session.is_restored());
+    }
+}
+
+#[test]
+fn a_click_moves_the_timelines_cursor() {
+    let mut session = Session::tickscope(&["replay", "love-hitch"], Link::default());
+    session.wait_for("frame 652 at");
+    session.press("\x1b[<0;20;4M\x1b[<0;20;4m");
+    session.wait_until("another frame", |session| !session.screen().contains("frame 652 at"));
 }

@@ -109,9 +109,9 @@ fn a_days_gap_under_unbounded_leaves_the_keys_working() {
     let scratch = Scratch::new();
     let path = scratch.write("gap.csv", "dt_ms\n16\n16\n86400000\n16\n");
     let mut session = Session::tickscope(&["replay", &path, "--policy", "unbounded@10000"], Link::default());
-    session.wait_for("replay");
-    session.press("m");
-    session.wait_for("seeking");
+    session.wait_for("frame 2 at");
+    session.press("\r");
+    session.wait_for("leftover time");
     session.press("q");
     assert!(session.wait_exit().success());
 }

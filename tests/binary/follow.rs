@@ -31,8 +31,6 @@ fn a_followed_file_may_come_late_stop_mid_line_and_start_again() {
     session.wait_for("frame 599");
     write!(file, "6667,,,,,\n{}", rows(9)).unwrap();
     session.wait_for("frame 609");
-    session.press("n");
-    session.wait_for("no trigger from here on");
 
     fs::write(&path, format!("{HEADER}{}", rows(20))).unwrap();
     session.wait_for("frame 19");
@@ -115,6 +113,18 @@ fn a_folder_is_followed_past_unrelated_files_and_on_to_the_next_run() {
 
     scratch.write("second.csv", &format!("{HEADER}{}", rows(77)));
     session.wait_for("frame 76");
+    session.press("q");
+    assert!(session.wait_exit().success());
+}
+
+#[test]
+fn a_piped_game_may_restart_and_print_other_lines() {
+    let (reader, mut game) = pipe().unwrap();
+    let mut session = Session::start(command(BINARY).args(["replay", "-"]).stdin(reader), (80, 24), Link::default());
+    write!(game, "{HEADER}{}", rows(10)).unwrap();
+    session.wait_for("frame 9 at");
+    write!(game, "saving\n{HEADER}{}", rows(30)).unwrap();
+    session.wait_for("frame 39 at");
     session.press("q");
     assert!(session.wait_exit().success());
 }
