@@ -156,7 +156,8 @@ fn response(session: &mut Session, since: Instant) -> [String; 2] {
         let still_for = since.elapsed().saturating_sub(changes.last().copied().unwrap_or_default());
         still_for >= SETTLED && !BUSY.iter().any(|word| shown.contains(word))
     });
-    [changes.first(), changes.last()].map(|time| time.map_or("no change".into(), |&time| format!("{:.0}", millis(time))))
+    [changes.first(), changes.last()]
+        .map(|time| time.map_or("no change".into(), |&time| format!("{:.0}", millis(time))))
 }
 
 pub fn replay_keys() {

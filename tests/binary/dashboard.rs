@@ -119,8 +119,13 @@ fn the_command_that_a_replay_leaves_prints_the_same_table() {
     session.wait_exit();
     let screen = session.screen();
     let again: Vec<&str> = screen.split("again: tickscope ").nth(1).unwrap().split_whitespace().collect();
-    let (report, rows) = (stdout(&again), screen.lines().filter(|line| line.contains('%')));
-    assert_eq!(rows.filter(|row| report.contains(row)).count(), 4, "{screen}");
+    // The figures, without the lanes' names: the command names a policy that the replay only assumed.
+    let figures = |table: &str| -> Vec<Vec<String>> {
+        let rows = table.lines().skip_while(|line| !line.contains("fps  longest")).skip(1).take(4);
+        rows.map(|row| row.split_whitespace().rev().take(8).map(String::from).collect()).collect()
+    };
+    assert_eq!(figures(&screen).len(), 4, "{screen}");
+    assert_eq!(figures(&screen), figures(&stdout(&again)));
 }
 
 #[test]

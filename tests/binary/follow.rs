@@ -47,7 +47,7 @@ fn a_piped_game_is_shown_live_and_keys_still_work() {
     write!(game, "{}", "0.016\n".repeat(10)).unwrap();
     session.wait_for("frame 9");
     session.press("c");
-    session.wait_for("lag behind");
+    session.wait_for("lags behind");
     writeln!(game, "-3").unwrap();
     session.wait_for("stopped following standard input line 11");
     session.press("q");

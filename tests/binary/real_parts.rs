@@ -150,7 +150,7 @@ fn in_real_tmux_the_acknowledgement_is_labelled_as_the_hop_to_it() {
     let mut session = Session::start(command(tmux).args(arguments), (80, 25), Link::default());
     session.wait_for("ack covers only the hop to tmux");
     session.press("c");
-    session.wait_for("lag behind");
+    session.wait_for("lags behind");
     session.press("q");
     assert!(session.wait_exit().success());
     assert!(stdout(&["report", &path]).contains("only the hop to tmux"));
