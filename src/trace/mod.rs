@@ -138,11 +138,6 @@ impl Trace {
         self.recorded_by.as_deref()?.split_whitespace().next()
     }
 
-    /// Whether the trace itself names the policy that it starts with.
-    pub fn declares_policy(&self) -> bool {
-        self.events.iter().take_while(|(at, _)| *at == 0).any(|(_, event)| matches!(event, Event::Segment(_)))
-    }
-
     /// Whether it holds a game's own ticks. The dashboard's recordings have ticks too, but they are a policy's.
     pub fn is_observed(&self) -> bool {
         self.frames.has(Column::Ticks) && !self.frames.has(Column::Bytes)

@@ -100,7 +100,7 @@ fn one_run_has_the_same_output_delay_in_presentmons_old_and_new_layouts() {
         let Some(path) = capture(name) else { continue };
         let delays = column(&stdout(&["export", &path, "--to", "csv"]), "output_delay_ns");
         let delays: Vec<f64> = delays.iter().filter_map(|delay| delay.parse().ok()).collect();
-        let mean = delays.iter().sum::<f64>() / delays.len() as f64 / 1e6;
+        let mean = delays.iter().sum::<f64>() / f64::from(u32::try_from(delays.len()).unwrap()) / 1e6;
         assert!((mean - 33.4).abs() < 0.1, "{name}: {mean}");
     }
 }

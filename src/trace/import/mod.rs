@@ -27,6 +27,10 @@ use self::{
 pub use super::Unit;
 use super::{Error, Trace};
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// A first line that is longer than this is a whole JSON document, and not a row of a log.
+const LONGEST_JSON_ROW: usize = 1000;
+
 /// Reads all of an input.
 pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> {
     let mut input = decode(input);
@@ -41,7 +45,7 @@ pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> 
 pub fn read_file(file: &File, options: &Options, progress: &(dyn Fn(usize) + Sync)) -> Result<Trace, Error> {
     let mut input = blocks::Counted { input: file, progress };
     let start = blocks::read_first(&mut input)?;
-    let text = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+    let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start);
     let is_utf16 = matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
     if is_utf16 || json::is_json(text) || !file.metadata()?.is_file() {
         return read(start.as_slice().chain(input), options);
@@ -59,14 +63,16 @@ pub fn follow(input: impl Read, options: &Options, mut deliver: impl FnMut(Trace
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             count => count?,
         };
+        if let Some(start) = reader.unopened().map(|earlier| [earlier, &buffer[..count]].concat()) {
+            // Half a line cannot show whether it starts a document, or is the first of many rows.
+            let can_tell = count == 0 || start.contains(&b'\n') || start.len() > LONGEST_JSON_ROW;
+            if can_tell && json::is_json(&start) {
+                deliver(read_json(start.as_slice().chain(input), options)?);
+                return Ok(());
+            }
+        }
         if count == 0 {
             deliver(reader.finish()?);
-            return Ok(());
-        }
-        if let Some(start) = reader.unopened().map(|earlier| [earlier, &buffer[..count]].concat())
-            && json::is_json(&start)
-        {
-            deliver(read_json(start.as_slice().chain(input), options)?);
             return Ok(());
         }
         let result = reader.feed(&buffer[..count]);
@@ -85,7 +91,8 @@ fn decode<R: Read>(input: R) -> encoding_rs_io::DecodeReaderBytes<R, Vec<u8>> {
 
 fn read_table(start: &[u8], rest: &impl Blocks, options: &Options) -> Result<Trace, Error> {
     let mut reader = Reader::new(options);
-    if start.len() < BLOCK / 2 {
+    // With or without its byte-order mark, a full block may have more after it.
+    if start.len() + BYTE_ORDER_MARK.len() < BLOCK {
         return reader.finish_with(start);
     }
     reader.feed(start)?;

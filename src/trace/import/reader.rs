@@ -13,8 +13,8 @@ const MAX_LINE: usize = 256 << 10;
 const MAX_FRAMELESS_BYTES: usize = 16 << 20;
 /// With this much text, more would not change what the format is.
 const ENOUGH_TO_JUDGE: usize = 128 << 10;
-/// Input that is still growing is refused only once it has this many lines with digits.
-const LINES_TO_REFUSE: usize = 30;
+/// Input that is still growing is refused only once it has this many rows.
+const ROWS_TO_REFUSE: usize = 30;
 
 pub struct Reader {
     options: Options,
@@ -93,10 +93,8 @@ impl Reader {
         let ended = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
         let whole_lines = memchr::memrchr2(b'\n', b'\r', ended).map(|at| &self.pending[..=at]);
         let Some(text) = is_last.then_some(self.pending.as_slice()).or(whole_lines) else { return Ok(()) };
-        let with_digits = text.split(|byte| b"\r\n".contains(byte)).filter(|line| line.iter().any(u8::is_ascii_digit));
-        let is_growing = !is_last
-            && self.pending.len() < ENOUGH_TO_JUDGE
-            && with_digits.filter(|line| !cell::is_comment(line)).nth(LINES_TO_REFUSE - 1).is_none();
+        let rows = text.split(|byte| b"\r\n".contains(byte)).filter(|line| looks_like_data(line));
+        let is_growing = !is_last && self.pending.len() < ENOUGH_TO_JUDGE && rows.count() < ROWS_TO_REFUSE;
         match Head::new(text, is_growing).and_then(|head| Rows::open(&head, &self.options)) {
             Ok((rows, offset)) => {
                 self.rows = Some(rows);
@@ -107,6 +105,13 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// Whether a fifth of it is digits. What a game prints as it starts up seldom is.
+fn looks_like_data(line: &[u8]) -> bool {
+    let digits = line.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let printed = line.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
+    digits > 0 && 5 * digits >= printed && !cell::is_comment(line)
 }
 
 const LONG_LINE: &str = "the line is over 256 KiB long, the limit; expected a text file with a row for each frame";

@@ -20,6 +20,8 @@ const MAX_STREAMS: usize = 1000;
 const MAX_TOTAL_TIME: Nanos = 3650 * 24 * 3600 * SECOND;
 /// How much of a growing capture to see before choosing its stream and believing its display times.
 const FRAMES_TO_SETTLE: usize = 30;
+/// The compositor presents before the game does. It is followed only if nothing else appears for this long.
+const FRAMES_TO_AWAIT_A_GAME: usize = 600;
 /// A later frame can show that a display time was wrong. No swap chain queues more frames than this.
 const DISPLAY_LOOKAHEAD: usize = 8;
 
@@ -163,7 +165,11 @@ impl Capture {
             _ => 1,
         };
         let hold_back = unsure.max(stream.count_trailing_totals());
-        let needed = if unsure > 0 && self.chosen.is_none() { FRAMES_TO_SETTLE } else { hold_back + 1 };
+        let needed = match self.chosen {
+            None if stream.is_compositor() && self.options.stream.is_none() => FRAMES_TO_AWAIT_A_GAME,
+            None if unsure > 0 => FRAMES_TO_SETTLE,
+            _ => hold_back + 1,
+        };
         (stream.frames.len() >= needed).then(|| self.drain(hold_back)).transpose()
     }
 

@@ -69,6 +69,10 @@ impl Stream {
         (runs > 1).then(|| format!("it holds {runs} runs, which are read in turn; the second starts at frame {frame}"))
     }
 
+    pub(super) fn is_compositor(&self) -> bool {
+        self.key[0].eq_ignore_ascii_case(COMPOSITOR)
+    }
+
     pub(super) fn vsync(&self) -> Option<Vsync> {
         (self.synced + self.unsynced > 0).then_some(if self.synced > self.unsynced { Vsync::On } else { Vsync::Off })
     }
@@ -112,7 +116,7 @@ pub(super) fn choose(all: &[Stream], wanted: Option<&str>) -> Result<Option<usiz
     let rank = |(index, stream): (usize, &Stream)| {
         let name = stream.key.join(" ").to_lowercase();
         let is_exact = !wanted.is_empty() && format!(" {name} ").contains(&format!(" {wanted} "));
-        let is_game = !stream.key[0].eq_ignore_ascii_case(COMPOSITOR);
+        let is_game = !stream.is_compositor();
         name.contains(&wanted).then_some((is_exact, is_game, stream.frames.len(), Reverse(index)))
     };
     if let Some((.., Reverse(index))) = streams().filter_map(rank).max() {

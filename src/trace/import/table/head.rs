@@ -12,8 +12,6 @@ use crate::trace::Error;
 
 /// Enough rows to judge a column by.
 const HEAD_LINES: usize = 1000;
-/// Titles and metadata above a header are far shorter than this.
-const MAX_PREAMBLE: usize = 200;
 /// How many lines, spread over the head, vote on its separator and its decimal mark.
 const VOTERS: usize = 64;
 
@@ -87,6 +85,8 @@ pub struct Head<'a> {
     pub is_growing: bool,
     text: &'a [u8],
     mark: Mark,
+    /// The indices of the lines that hold no number and are not comments.
+    wordy_lines: Vec<usize>,
 }
 
 impl<'a> Head<'a> {
@@ -108,7 +108,8 @@ impl<'a> Head<'a> {
         let lines = split(text, dialect);
         let cells = voters(&lines).flat_map(|line| line.cells.iter().map(AsRef::as_ref));
         let mark = Mark::shown_by(cells).unwrap_or_default();
-        Self { dialect, lines, is_growing, text, mark }
+        let wordy_lines = (0..lines.len()).filter(|&at| !lines[at].is_comment() && !lines[at].has_numbers()).collect();
+        Self { dialect, lines, is_growing, text, mark, wordy_lines }
     }
 
     /// The same lines, split into words.
@@ -118,8 +119,8 @@ impl<'a> Head<'a> {
 
     /// The first line that holds no number and passes for a header, with its index.
     pub fn header(&self, is_header: impl Fn(&Line) -> bool) -> Option<(usize, &Line<'a>)> {
-        let mut preamble = self.lines.iter().take(MAX_PREAMBLE).enumerate();
-        preamble.find(|(_, line)| !line.is_comment() && !line.has_numbers() && is_header(line))
+        let mut candidates = self.wordy_lines.iter().map(|&index| (index, &self.lines[index]));
+        candidates.find(|(_, line)| is_header(line))
     }
 
     /// The lines from this index on, without comments.
@@ -178,9 +179,13 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
 }
 
 fn voters<'a, 'b>(lines: &'a [Line<'b>]) -> impl Iterator<Item = &'a Line<'b>> {
-    let rows = lines.iter().filter(|line| !line.is_comment());
-    // The first ones hold the header, and an odd step keeps in touch with lines that alternate.
-    rows.clone().take(VOTERS).chain(rows.skip(VOTERS).step_by(lines.len() / VOTERS | 1))
+    let can_vote = |line: &&Line| !line.is_comment() && (line.text.contains([',', ';', '\t', '|']) || line.has_numbers());
+    let rows: Vec<&Line> = lines.iter().filter(can_vote).collect();
+    // The header is among the first or, in a file that has just begun, the last. An odd step keeps in touch with
+    // lines that alternate.
+    let (count, step) = (rows.len(), (rows.len() / VOTERS) | 1);
+    let is_voter = move |index: usize| index < VOTERS / 2 || index + VOTERS / 2 >= count || index.is_multiple_of(step);
+    rows.into_iter().enumerate().filter_map(move |(index, line)| is_voter(index).then_some(line))
 }
 
 /// The separator that yields the most numbers in rows of one width. A header of that width counts for much.

@@ -210,7 +210,7 @@ fn short_decimal(text: &[u8], cell: Range<usize>, mark: u8) -> Option<f64> {
 
 /// The value of the last `length` characters of a word without their decimal mark, and how many follow the mark.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
+#[allow(clippy::inline_always, reason = "it runs for every cell of a file")]
 fn eight_digits(word: u64, length: usize, mark: u8) -> Option<(i64, Option<usize>)> {
     const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
     let mut digits = (word ^ (EACH_BYTE * u64::from(b'0'))) & (u64::MAX << (64 - 8 * length));

@@ -179,8 +179,13 @@ impl<'a> Row<'a, '_> {
     /// A span of time. `what` names it in the error.
     #[inline]
     pub fn span(&self, field: Field, unit: Unit, what: &str) -> Result<Nanos, String> {
-        cell::span(self.numbers[field.slot], unit)
-            .ok_or_else(|| cell::complain(self.cell(field.column), self.number(field), unit, what))
+        cell::span(self.numbers[field.slot], unit).ok_or_else(|| self.complain(field, unit, what))
+    }
+
+    /// Says why a cell is no span of time.
+    #[cold]
+    pub fn complain(&self, field: Field, unit: Unit, what: &str) -> String {
+        cell::complain(self.cell(field.column), self.number(field), unit, what)
     }
 
     #[inline]

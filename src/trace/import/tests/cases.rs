@@ -72,7 +72,7 @@ fn both_runs_of_a_restarted_game_are_read() {
 #[test]
 fn a_mistyped_policy_is_ignored_with_a_notice() {
     let trace = case("files/policy-typo.csv");
-    assert!(trace.frames.len() == 50 && !trace.declares_policy() && trace.notices[0].contains("fixed@60"));
+    assert!(trace.frames.len() == 50 && !declares_policy(&trace) && trace.notices[0].contains("fixed@60"));
 }
 
 #[test]

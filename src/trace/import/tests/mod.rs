@@ -42,6 +42,10 @@ fn refusal(text: impl AsRef<[u8]>) -> String {
     open_text(text).map(|trace| trace.source).unwrap_err().to_string()
 }
 
+fn declares_policy(trace: &Trace) -> bool {
+    trace.events.iter().any(|(_, event)| matches!(event, Event::Segment(_)))
+}
+
 fn with_column(column: &str) -> Options {
     Options { column: Some(column.into()), ..Options::default() }
 }

@@ -36,7 +36,7 @@ fn any_program_may_print_any_of_the_columns_in_any_order() {
     let cells = |column| [0, 1].map(|index| trace.frames.get(column, index));
     assert_eq!([cells(Column::X), cells(Column::Ticks)], [[Some(-1.5), None], [None, Some(2.0)]]);
     assert_eq!(trace.frames.label(Column::Blame, 0), Some("a, \"b\""));
-    assert!(trace.is_observed() && !trace.declares_policy());
+    assert!(trace.is_observed() && !declares_policy(&trace));
     let notices =
         ["skipped the unknown column \"mood\"", "skipped 1 cell that holds no usable number: \"nan\" on line 3"];
     assert_eq!(trace.notices, notices);
@@ -79,4 +79,10 @@ fn a_game_may_restart_in_the_middle_of_a_row_with_other_columns_and_another_poli
         trace.events.iter().filter(|(at, _)| *at == 3).map(|(_, event)| event.to_string()).collect();
     assert_eq!(events, ["restart", "segment=bounce|clamp:5@50/interpolate", "tick-cost=0s"]);
     assert_eq!(open_text(second).unwrap().engine(), Some("love"));
+}
+
+#[test]
+fn a_frame_time_that_is_cut_short_in_the_last_column_is_no_frame() {
+    assert_eq!(millis("ticks,dt_ns\n1,16000000\n1,17000000\n1,1600000"), [16, 17]);
+    assert_eq!(millis("ticks,dt_ns\n1,16000000\n1,17000000\n1,9000000"), [16, 17, 9]);
 }

@@ -65,3 +65,15 @@ fn rows_quotes_and_restarts_may_straddle_the_blocks_of_a_long_file() {
     assert!((0..ROWS).all(|n| trace.frames.label(Column::Blame, n) == Some(&format!("one\ntwo\n{}", n % 7))));
     assert_same(&trace, &open_text(&text).unwrap(), "from a pipe");
 }
+
+#[test]
+fn a_long_start_up_log_above_a_followed_trace_is_passed_over() {
+    let text = lines(300, |n| format!("loading texture number {n} from the archive")) + NATIVE;
+    assert_same(&followed(&text).unwrap(), &open_text(NATIVE).unwrap(), "after a log");
+}
+
+#[test]
+fn a_followed_capture_waits_for_the_game_while_only_the_compositor_presents() {
+    let text = format!("Application,MsBetweenPresents\n{}{}", "dwm.exe,16.5\n".repeat(100), "a.exe,7.25\n".repeat(50));
+    assert_eq!(followed(&text).unwrap().frames.duration(), 50 * 7_250_000);
+}

@@ -43,9 +43,10 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
     let (header, names) = header.and_then(|index| Some((index, names(head, index, rows.width)?))).unzip();
     let first_row = header.map_or(first_data, |index| index + 1);
 
-    let named = |(column, name): (usize, &String)| Series::new(head, first_row, column, Name::of_column(name), None);
+    let series_of =
+        |(column, name): (usize, &String)| Series::new(head, first_row, column, Name::of_column(name), None);
     let mut series = match names {
-        Some(names) => names.iter().enumerate().map(named).collect(),
+        Some(names) => names.iter().enumerate().map(series_of).collect(),
         None => labels::series(head, first_row, rows.width),
     };
     series.retain(|series| series.count() > 0 || series.name.meaning == Meaning::FrameTime);

@@ -89,7 +89,7 @@ impl Rows {
             capture.skip(Skipped::UntimedRow, row.line());
             return Ok(Verdict::Ignored);
         }
-        row.span(self.field, self.unit, self.what()).map(|_| Verdict::Stray)
+        Err(row.complain(self.field, self.unit, self.what()))
     }
 
     fn what(&self) -> &'static str {

@@ -1,0 +1,168 @@
+//! The rows of a trace, and whatever else a game prints among them.
+
+use std::mem::take;
+
+use super::settings::{Settings, check_version, comment, version};
+use crate::{
+    timestep::MILLISECOND,
+    trace::{
+        Column, Kind, MAX_FRAME_TIME, Unit,
+        import::{
+            capture::{Capture, Skipped},
+            formats::layout::{Format, Verdict},
+            table::{Field, Fields, Notation, Row, cell, plain},
+        },
+    },
+};
+
+pub const DT: &str = "dt_ns";
+pub const EVENTS: &str = "events";
+/// A header has far fewer settings than this. Other comments may go on for ever.
+const MAX_COMMENTS: usize = 64;
+
+/// Where a header puts the columns of [`Column::ALL`].
+pub struct Columns {
+    pub dt: Field,
+    pub numbers: Vec<(Field, Column)>,
+    pub labels: Vec<(usize, Column)>,
+    pub events: Option<usize>,
+    pub width: usize,
+}
+
+impl Columns {
+    pub fn find(names: &[&str], dt: usize, mut field: impl FnMut(usize) -> Field) -> Self {
+        let position = |heading: &str| names.iter().position(|name| plain(name) == plain(heading));
+        let found = Column::ALL.iter().filter_map(|&column| Some((position(column.heading()?)?, column)));
+        let (labels, numbers): (Vec<_>, Vec<_>) = found.partition(|(_, column)| column.kind() == Kind::Label);
+        Self {
+            dt: field(dt),
+            numbers: numbers.into_iter().map(|(at, column)| (field(at), column)).collect(),
+            labels,
+            events: position(EVENTS),
+            width: names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1,
+        }
+    }
+
+    pub fn notice_of_unknown(&self, names: &[&str]) -> Option<String> {
+        let numbers = self.numbers.iter().map(|(field, _)| field.column).chain([self.dt.column]);
+        let known: Vec<usize> = numbers.chain(self.labels.iter().map(|label| label.0)).chain(self.events).collect();
+        let is_unknown = |(at, name): &(usize, &&str)| !known.contains(at) && !name.is_empty() && **name != DT;
+        let unknown: Vec<String> =
+            names.iter().enumerate().filter(is_unknown).map(|(_, it)| cell::quoted(it)).collect();
+        let noun = if unknown.len() == 1 { "column" } else { "columns" };
+        (!unknown.is_empty())
+            .then(|| format!("skipped the unknown {noun} {}", unknown[..unknown.len().min(10)].join(", ")))
+    }
+}
+
+pub struct Rows {
+    columns: Columns,
+    /// In plain form.
+    dt_name: String,
+    /// Those since the last frame, which may be the next run's settings.
+    comments: Vec<String>,
+    previous_dt: f64,
+}
+
+impl Rows {
+    pub fn new(columns: Columns, dt_name: &str) -> Self {
+        Self { columns, dt_name: plain(dt_name), comments: Vec::new(), previous_dt: 0.0 }
+    }
+
+    /// A row may leave out its last cells. But `print(x, y)` or a row that a restart cut off must not pass for one.
+    fn is_whole(&self, row: &Row, dt: f64) -> bool {
+        const SHORTEST_LIKELY_FRAME: f64 = (MILLISECOND / 10) as f64;
+        let is_readable =
+            |(field, _): &(Field, Column)| row.number(*field).is_some() || row.cell(field.column).is_empty();
+        let is_as_wide = row.width() == self.columns.width
+            || row.cell(self.columns.width).is_empty() && row.width() > self.columns.width;
+        (is_as_wide && (dt >= SHORTEST_LIKELY_FRAME || dt.fract() == 0.0))
+            || (row.width() > 1 && dt >= SHORTEST_LIKELY_FRAME && self.columns.numbers.iter().all(is_readable))
+    }
+
+    /// Reads a line with no frame time, which may be the header of another run.
+    #[cold]
+    fn read_other(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
+        let names: Vec<_> = row.cells().map(String::from_utf8_lossy).collect();
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        let Some(dt) = names.iter().position(|name| plain(name) == self.dt_name) else {
+            if row.width() == self.columns.width && cell::is_failed_number(row.cell(self.columns.dt.column)) {
+                return Err(row.complain(self.columns.dt, Unit::Ns, "frame time"));
+            }
+            return Ok(Verdict::Stray);
+        };
+        self.comments.iter().filter_map(|comment| version(comment)).try_for_each(|it| check_version(&it))?;
+        let settings = Settings::parse(&take(&mut self.comments));
+        let mut fields = Fields::default();
+        self.columns = Columns::find(&names, dt, |column| fields.add(column, Notation::default()));
+        for notice in settings.trace.notices.into_iter().chain(self.columns.notice_of_unknown(&names)) {
+            capture.notice(notice);
+        }
+        capture.restart(settings.events);
+        Ok(Verdict::NewColumns(Box::new(fields)))
+    }
+
+    fn read_text_cells(&self, row: &Row, index: usize, capture: &mut Capture) {
+        for &(at, column) in &self.columns.labels {
+            let text = row.cell(at);
+            if !text.is_empty() {
+                let text = String::from_utf8_lossy(text).replace("\"\"", "\"");
+                capture.stream().frames.set_label(column, index, &text);
+            }
+        }
+        let events = self.columns.events.map_or(&[][..], |at| row.cell(at));
+        for word in events.split(|&byte| byte == b' ').filter(|word| !word.is_empty()) {
+            match String::from_utf8_lossy(word).parse() {
+                Ok(event) => capture.stream().events.push((index, event)),
+                Err(_) => capture.skip(Skipped::UnknownEvent, word),
+            }
+        }
+    }
+}
+
+/// Whether a number makes sense in a column.
+#[inline]
+fn is_valid(value: f64, column: Column) -> bool {
+    match column.kind() {
+        Kind::Time => (0.0..=MAX_FRAME_TIME as f64).contains(&value),
+        Kind::Count => (0.0..=f64::from(u32::MAX)).contains(&value),
+        Kind::Length | Kind::Label => value.is_finite(),
+    }
+}
+
+impl Format for Rows {
+    fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
+        match row.number(self.columns.dt) {
+            None => return self.read_other(row, capture),
+            Some(dt) if !self.is_whole(row, dt) => return Ok(Verdict::Stray),
+            Some(dt) => self.previous_dt = dt,
+        }
+        let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?;
+        for &(field, column) in &self.columns.numbers {
+            match row.number(field) {
+                Some(value) if is_valid(value, column) => capture.stream().frames.set(column, index, value),
+                _ if cell::is_absent(row.cell(field.column)) => {}
+                _ => capture.skip(Skipped::BadCell, row.cell(field.column)),
+            }
+        }
+        self.read_text_cells(row, index, capture);
+        self.comments.clear();
+        Ok(Verdict::Frame)
+    }
+
+    fn read_comment(&mut self, row: &Row, _: &mut Capture) {
+        if self.comments.len() == MAX_COMMENTS {
+            self.comments.remove(0);
+        }
+        self.comments.extend(comment(&String::from_utf8_lossy(row.line())).map(String::from));
+    }
+
+    /// Half an event can still parse, as `@6` does for `@60`.
+    fn may_be_torn(&self, row: &Row) -> bool {
+        let is_dt_last = self.columns.dt.column + 1 == row.width();
+        let has_lost_digits = is_dt_last && row.number(self.columns.dt).is_some_and(|dt| 5.0 * dt < self.previous_dt);
+        row.width() < self.columns.width
+            || has_lost_digits
+            || self.columns.events.is_some_and(|at| !row.cell(at).is_empty())
+    }
+}

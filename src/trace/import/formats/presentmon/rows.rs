@@ -1,0 +1,171 @@
+//! Sorts a capture's rows into streams, and leaves out the frames that a driver generated.
+
+use std::{mem::take, ops::RangeInclusive};
+
+use crate::{
+    timestep::Nanos,
+    trace::{
+        Unit,
+        import::{
+            capture::{Capture, Disagreement, Skipped},
+            formats::{
+                layout::{Format, Verdict},
+                presents::{Present, Presenter, Timing},
+            },
+            table::{Field, Row, cell},
+        },
+    },
+};
+
+/// Every other `FrameType` names a kind of generated frame.
+const RENDERED_TYPES: [&[u8]; 6] = [b"Application", b"", b"NA", b"NotSet", b"Unspecified", b"Unknown"];
+
+pub struct Columns {
+    pub key: [Option<usize>; 3],
+    /// The run of columns that holds the whole key.
+    pub key_span: RangeInclusive<usize>,
+    pub interval: Vec<Field>,
+    /// Empty if the capture did not track the display.
+    pub delay: Vec<Field>,
+    pub displayed_time: Option<Field>,
+    pub in_present_call: Option<Field>,
+    pub cpu_busy: Option<Field>,
+    pub gpu_busy: Option<Field>,
+    /// With the nanoseconds in its unit.
+    pub clock: Option<(Field, f64)>,
+    /// Only where a generated present cuts the delay's first part short.
+    pub between_presents: Option<usize>,
+    pub dropped: Option<usize>,
+    pub sync_interval: Option<usize>,
+    pub frame_type: Option<usize>,
+    pub width: usize,
+    pub timing: Timing,
+    pub unit: Unit,
+}
+
+impl Columns {
+    /// None if the frame was never shown, which each generation says in its own way.
+    #[inline]
+    fn delay(&self, row: &Row) -> Result<Option<Nanos>, String> {
+        let is_dropped = self.dropped.is_some_and(|at| matches!(row.cell(at), [b'1' | b't' | b'T', ..]));
+        if is_dropped || self.displayed_time.is_some_and(|field| row.number(field) == Some(0.0)) {
+            return Ok(None);
+        }
+        let mut total = 0.0;
+        for &field in &self.delay {
+            match row.number(field) {
+                Some(part) => total += part,
+                None if cell::is_absent(row.cell(field.column)) => return Ok(None),
+                None => return Err(row.complain(field, Unit::Ms, "display delay")),
+            }
+        }
+        Ok(cell::span(total, Unit::Ms).filter(|&delay| delay > 0))
+    }
+
+    #[inline]
+    fn is_generated(&self, row: &Row) -> bool {
+        let kind = self.frame_type.map_or(RENDERED_TYPES[0], |at| row.cell(at));
+        kind != RENDERED_TYPES[0] && !RENDERED_TYPES.iter().any(|known| known.eq_ignore_ascii_case(kind))
+    }
+
+    /// Read only around generated frames, so not parsed ahead.
+    fn between_presents(&self, row: &Row) -> Nanos {
+        let millis = self.between_presents.and_then(|at| row.parse(at));
+        millis.and_then(|millis| cell::span(millis, Unit::Ms)).unwrap_or(0)
+    }
+}
+
+#[derive(Default)]
+struct StreamState {
+    presenter: Presenter,
+    /// Since the last real frame: whether any frame was generated, and the time that the next real one must add.
+    generated: Option<Nanos>,
+}
+
+pub struct Rows {
+    columns: Columns,
+    disagreement: Option<Disagreement>,
+    /// As it was written. Most rows belong to the same stream as the one before.
+    latest_key: Option<Vec<u8>>,
+    current: usize,
+    streams: Vec<StreamState>,
+}
+
+impl Rows {
+    pub fn new(columns: Columns, disagreement: Option<Disagreement>) -> Self {
+        Self { columns, disagreement, latest_key: None, current: 0, streams: Vec::new() }
+    }
+
+    #[inline]
+    fn select_stream(&mut self, row: &Row, capture: &mut Capture) -> Result<(), String> {
+        let written = row.raw(self.columns.key_span.clone());
+        if self.latest_key.as_deref() != Some(written) {
+            written.clone_into(self.latest_key.get_or_insert_default());
+            self.current = capture.select(self.columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
+            if self.current >= self.streams.len() {
+                self.streams.resize_with(self.current + 1, StreamState::default);
+                capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn read_untimed(&self, row: &Row, field: Field, capture: &mut Capture) -> Result<Verdict, String> {
+        if row.cell(field.column).eq_ignore_ascii_case(b"NA") {
+            capture.skip(Skipped::UntimedRow, b"NA");
+            capture.stream().clock.restart();
+            return Ok(Verdict::Ignored);
+        }
+        // OCAT's rows are far shorter than its header, but every row holds many numbers.
+        let numbers = (0..row.width()).filter(|&column| row.parse(column).is_some()).count();
+        if 4 * numbers < self.columns.width || row.is_footer() {
+            return Ok(Verdict::Stray);
+        }
+        Err(row.complain(field, self.columns.unit, "frame time"))
+    }
+}
+
+impl Format for Rows {
+    fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
+        let mut interval = 0;
+        for &field in &self.columns.interval {
+            if row.number(field).is_some() {
+                interval += row.span(field, self.columns.unit, "frame time")?;
+            } else if !self.columns.is_generated(row) || row.cell(field.column) != b"NA" {
+                return self.read_untimed(row, field, capture);
+            }
+        }
+        self.select_stream(row, capture)?;
+        let (columns, state) = (&self.columns, &mut self.streams[self.current]);
+        if columns.is_generated(row) {
+            state.generated = Some(match (columns.timing, state.generated) {
+                (Timing::BetweenPresents, earlier) => earlier.unwrap_or(0) + interval,
+                (Timing::FromFrameStart, Some(earlier)) => earlier + columns.between_presents(row),
+                (Timing::FromFrameStart, None) => 0,
+            });
+            return Ok(Verdict::Ignored);
+        }
+
+        let time = |field: Option<Field>| cell::span(row.number(field?)?, Unit::Ms);
+        let mut present = Present {
+            interval,
+            delay: columns.delay(row)?,
+            in_present_call: time(columns.in_present_call),
+            cpu_busy: time(columns.cpu_busy),
+            gpu_busy: time(columns.gpu_busy),
+            sync_interval: columns.sync_interval.and_then(|at| row.parse(at)),
+            clock: columns.clock.and_then(|(field, tick)| Some(row.number(field)? * tick)),
+        };
+        match (take(&mut state.generated), columns.timing) {
+            (None, _) => {}
+            (Some(time), Timing::BetweenPresents) => present.interval += time,
+            // The busy time ends at the first generated present, while the wait starts at the game's own.
+            (Some(time), Timing::FromFrameStart) => {
+                present.delay = present.delay.map(|delay| delay + time + columns.between_presents(row));
+            }
+        }
+        state.presenter.add(&present, columns.timing, capture)?;
+        Ok(Verdict::Frame)
+    }
+}
