@@ -179,7 +179,8 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
 }
 
 fn voters<'a, 'b>(lines: &'a [Line<'b>]) -> impl Iterator<Item = &'a Line<'b>> {
-    let can_vote = |line: &&Line| !line.is_comment() && (line.text.contains([',', ';', '\t', '|']) || line.has_numbers());
+    let can_vote =
+        |line: &&Line| !line.is_comment() && (line.text.contains([',', ';', '\t', '|']) || line.has_numbers());
     let rows: Vec<&Line> = lines.iter().filter(can_vote).collect();
     // The header is among the first or, in a file that has just begun, the last. An odd step keeps in touch with
     // lines that alternate.
