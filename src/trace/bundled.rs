@@ -1,7 +1,7 @@
 //! The traces that ship inside the binary.
 
 static TRACES: [(&str, &[u8]); 4] = [
-    ("love-hitch", include_bytes!("../../traces/love-hitch.txt")),
+    ("love-hitch", include_bytes!("../../traces/love-hitch.csv")),
     ("love-tutorial", include_bytes!("../../traces/love-tutorial.csv")),
     ("ssh-80ms", include_bytes!("../../traces/ssh-80ms.csv")),
     ("xterm-144", include_bytes!("../../traces/xterm-144.csv")),
