@@ -9,7 +9,7 @@ use crate::timestep::{Policy, Presentation};
 
 /// Where a policy came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(into = "&str")]
 pub enum Origin {
     /// On the command line, or with the dashboard's keys.
     Given,
@@ -19,6 +19,23 @@ pub enum Origin {
     Declared,
     /// Nothing says how the game ticks.
     Assumed,
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Given => "given",
+            Self::Fitted => "fitted",
+            Self::Declared => "declared",
+            Self::Assumed => "assumed",
+        }
+    }
+}
+
+impl From<Origin> for &str {
+    fn from(origin: Origin) -> Self {
+        origin.name()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -77,7 +94,7 @@ impl Subject {
 
     /// How frames are drawn, if that is known and is one of the three presentations.
     pub fn presentation(&self) -> Option<Presentation> {
-        self.game().map_or(Some(self.policy.presentation), GameLoop::presentation)
+        self.game().map_or(Some(self.policy.presentation()), GameLoop::presentation)
     }
 }
 

@@ -18,5 +18,3 @@ pub mod text;
 pub mod tuning;
 
 pub use document::{Block, Medium};
-
-pub use crate::engines::love as lua;

@@ -118,16 +118,6 @@ impl Scene {
         self.escapes = state.escapes;
     }
 
-    /// The former name of [`Self::queue_ticks`].
-    pub fn owe(&mut self, count: u64, seconds: f64) {
-        self.queue_ticks(count, seconds);
-    }
-
-    /// The former name of [`Self::run_queued`].
-    pub fn work(&mut self, budget: u64) -> u64 {
-        self.run_queued(budget)
-    }
-
     pub fn is_behind(&self) -> bool {
         self.queue.iter().any(|next| matches!(next, Queued::Ticks { .. }))
     }

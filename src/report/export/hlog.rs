@@ -1,4 +1,4 @@
-//! An HdrHistogram interval log of the first lane. Each series has a tag that ends in its unit.
+//! An HdrHistogram interval log of one lane. Each series has a tag that ends in its unit.
 
 use std::{
     io::{self, Write},
@@ -11,6 +11,7 @@ use hdrhistogram::serialization::{
     interval_log::{IntervalLogWriter, IntervalLogWriterBuilder, IntervalLogWriterError, Tag},
 };
 
+use super::{describe, only_lane};
 use crate::{
     analysis::{Distribution, Record, Tally},
     lanes::{Cursor, Plan},
@@ -30,16 +31,19 @@ struct Interval {
 }
 
 pub fn write(trace: &Trace, plan: &Plan, mut out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
+    let segments = plan.segments(trace.frames.len());
+    let lane = segments.first().map_or(String::new(), |segment| describe(&only_lane(segment).subject));
     let mut serializer = V2DeflateSerializer::new();
     let mut log = IntervalLogWriterBuilder::new()
         .add_comment("Written by tickscope. A tag ends in its unit; times count from the start of the trace.")
+        .add_comment(&format!("The lane at the start is {lane}."))
         .with_start_time(SystemTime::UNIX_EPOCH)
         .with_base_time(SystemTime::UNIX_EPOCH)
         .begin_log_with(&mut out, &mut serializer)?;
     let length = (trace.frames.duration() / MOST_INTERVALS / SECOND + 1) * SECOND;
     let (mut interval, mut end) = (Interval::default(), 0);
-    for segment in plan.segments(trace.frames.len()) {
-        for frame in Cursor::new(trace, &segment.lanes[0]).frames(trace) {
+    for segment in &segments {
+        for frame in Cursor::new(trace, only_lane(segment)).frames(trace) {
             progress(frame.index);
             end = frame.time;
             interval.frame_times.record(frame.dt);

@@ -7,6 +7,27 @@ pub mod ticks;
 
 use std::io::{self, Write};
 
+use crate::lanes::{LaneSpec, Origin, Segment, Subject};
+
+/// The lane of an export that holds one: the first, unless a policy was given beside an observed game.
+fn only_lane(segment: &Segment) -> &LaneSpec {
+    match segment.lanes.as_slice() {
+        [game, given] if game.subject.is_observed() => given,
+        lanes => &lanes[0],
+    }
+}
+
+/// Says whether a lane is measured or modelled.
+fn describe(subject: &Subject) -> String {
+    let policy = &subject.policy;
+    match subject.origin {
+        _ if subject.is_observed() => "your game (measured)".into(),
+        Origin::Assumed => format!("{policy} (assumed)"),
+        _ if subject.is_what_if() => format!("{policy} (what-if)"),
+        _ => policy.to_string(),
+    }
+}
+
 /// Gathers text and writes it in large pieces. It keeps the first error, so that a row's many small writes need return none.
 struct Sink<'a> {
     out: &'a mut dyn Write,

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::Sink;
+use super::{Sink, describe};
 use crate::{
     lanes::{Cursor, LaneFrame, Plan},
     report::json,
     timestep::Nanos,
-    trace::Trace,
+    trace::{Column, Trace},
 };
 
 pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(usize)) -> io::Result<()> {
@@ -16,8 +16,7 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
     sink.text("{\"displayTimeUnit\":\"ms\",\"otherData\":").text(&source).text(",\"traceEvents\":[");
     let segments = plan.segments(trace.frames.len());
     for (pid, spec) in (1..).zip(segments.iter().flat_map(|segment| &segment.lanes)) {
-        let lane = if spec.subject.is_observed() { spec.subject.name() } else { spec.subject.policy.to_string() };
-        let name = serde_json::json!({"name": format!("{lane}, segment {}", spec.segment)});
+        let name = serde_json::json!({"name": format!("{}, segment {}", describe(&spec.subject), spec.segment)});
         sink.text(if pid == 1 { "\n" } else { ",\n" });
         sink.text(&format!(r#"{{"ph":"M","name":"process_name","pid":{pid},"tid":{pid},"args":{name}}}"#));
         let mut track = Track { sink: &mut sink, pid };
@@ -26,7 +25,10 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
                 break;
             }
             progress(frame.index);
-            track.frame(trace.first_frame + frame.index, &frame);
+            // A row's blame is for the work that makes the next row long.
+            let blamed = frame.index.checked_sub(1).filter(|_| !spec.subject.is_what_if());
+            let blame = blamed.and_then(|index| trace.frames.label(Column::Blame, index)).map(|text| json::compact(&text));
+            track.frame(trace.first_frame + frame.index, &frame, blame.transpose()?);
         }
     }
     sink.text("\n]}\n");
@@ -52,10 +54,14 @@ impl<'out> Track<'_, 'out> {
             .decimal::<3>(at)
     }
 
-    fn frame(&mut self, number: usize, frame: &LaneFrame) {
+    fn frame(&mut self, number: usize, frame: &LaneFrame, quoted_blame: Option<String>) {
         // The slice is the interval that the frame's dt measures, so it ends where the frame's ticks run.
         let slice = self.event("X", "frame", frame.time - frame.dt).text(",\"dur\":").decimal::<3>(frame.dt);
-        slice.text(",\"args\":{\"frame\":").number(number).text("}}");
+        slice.text(",\"args\":{\"frame\":").number(number);
+if let Some(blame) = quoted_blame {
+slice.text(",\"blame\":").text(&blame);
+}
+slice.text("}}");
         let counter = self.event("C", "accumulator", frame.time).text(",\"args\":{\"ticks\":").number(frame.ticks);
         if let Some(leftover) = frame.leftover {
             counter.text(",\"leftover_ms\":").decimal::<6>(leftover);
