@@ -116,7 +116,10 @@ impl GameLoop {
     pub fn describe(&self) -> String {
         // Rounded down, so that 100% means every frame.
         let share = (self.matched * 1000.0).floor() / 10.0;
-        self.spelling().map_or("one that no policy fits".into(), |policy| format!("{policy}, on {share}% of frames"))
+        let is_open = self.stepping == Stepping::Accumulator && !self.reached_limit;
+        let limit = if is_open { " (none met a limit)" } else { "" };
+        self.spelling()
+            .map_or("one that no policy fits".into(), |policy| format!("{policy}, on {share}% of frames{limit}"))
     }
 
     /// The loop of the run that starts at a frame, if the game ticked in it.

@@ -13,19 +13,19 @@ pub fn check(suspect: &Suspect, kind: Kind) -> Outcome {
             &[Blend::Reversed],
             "The object was drawn moving from its current state back to its previous one",
             "Swap the two states: `lerp(previous, current, alpha)`.",
-            "record at a frame rate other than the tick rate",
+            "Record at a frame rate other than the tick rate.",
         ),
         Kind::UnscaledBlend => (
             &[Blend::Unscaled],
             "The object was drawn at its previous state, hardly blended at all, as if alpha were the leftover in seconds",
             "Divide by the step: `alpha = accumulator / STEP`.",
-            "record at a frame rate other than the tick rate",
+            "Record at a frame rate other than the tick rate.",
         ),
         _ => (
             &[Blend::SnapshotEachFrame, Blend::SnapshotEachBurst],
             "The object was blended from its state before the frame, not from its state before the latest tick",
             "Take the snapshot once a tick: `previous = current` goes inside the loop, at the top of each tick.",
-            "record with a hitch, so that a frame runs several ticks",
+            "Record with a hitch, so that a frame runs several ticks.",
         ),
     };
     if !suspect.game.stepping.leaves_time_over() {

@@ -63,19 +63,19 @@ pub fn check(suspect: &Suspect) -> Outcome {
     match motion.blend {
         Some(Blend::Raw) => return Outcome::Absent,
         _ if !table.has(Column::ScreenX) => {
-            return Outcome::Unchecked("record the position after the camera (screen_x)");
+            return Outcome::Unchecked("Record the position after the camera (screen_x).");
         }
         None => return Outcome::Unchecked(RECORD_MOVEMENT),
         Some(Blend::Interpolate | Blend::Extrapolate) if !loses_remainder => {}
         // Against jerky motion, a sound camera that eases would look as if it followed the raw state.
-        Some(_) => return Outcome::Unchecked("mend the loop's other mistake first"),
+        Some(_) => return Outcome::Unchecked("Mend the loop's other mistake first."),
     }
     let mut survey = Survey::default();
     for axis in [0, 1] {
         survey.walk(suspect, &motion, axis);
     }
     if survey.telling < LEAST_STRETCHES {
-        return Outcome::Unchecked("record at a frame rate other than the tick rate, while the camera follows");
+        return Outcome::Unchecked("Record at a frame rate other than the tick rate, while the camera follows.");
     }
     if survey.juddering < LEAST_STRETCHES || (survey.juddering as f64) < LEAST_SHARE * survey.telling as f64 {
         return Outcome::Absent;

@@ -76,9 +76,9 @@ enum Outcome {
     Unchecked(&'static str),
 }
 
-const RECORD_TICKS: &str = "record the game's ticks with `tickscope recorder`";
-const RECORD_POSITIONS: &str = "record positions with the recorder's `watch` and `drawn`";
-const RECORD_MOVEMENT: &str = "record while the watched object moves";
+const RECORD_TICKS: &str = "Record the game's ticks with `tickscope recorder`.";
+const RECORD_POSITIONS: &str = "Record positions with the recorder's `watch` and `drawn`.";
+const RECORD_MOVEMENT: &str = "Record while the watched object moves.";
 
 /// One run of an observed game.
 struct Suspect<'a> {

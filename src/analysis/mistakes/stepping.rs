@@ -8,8 +8,8 @@ use crate::{
     trace::Column,
 };
 
-const RECORD_STEPS: &str = "pass each tick its step in seconds, so that the recorder can write sim_ns";
-const RECORD_UNEVEN_FRAMES: &str = "record with a hitch, or at a frame rate other than the tick rate";
+const RECORD_STEPS: &str = "Pass each tick its step in seconds, so that the recorder can write sim_ns.";
+const RECORD_UNEVEN_FRAMES: &str = "Record with a hitch, or at a frame rate other than the tick rate.";
 const ACCUMULATOR_LOOP: &str =
     "`accumulator = accumulator + dt; while accumulator >= STEP do tick(STEP); accumulator = accumulator - STEP end`";
 
@@ -93,7 +93,7 @@ pub fn lost_remainder(suspect: &Suspect) -> Outcome {
     let fitting = || std::iter::once(&game.policy).chain(&game.rivals);
     match game.stepping {
         Stepping::Accumulator if game.reached_limit && fitting().any(empties) && fitting().any(is_rival) => {
-            return Outcome::Unchecked("record at a frame rate above the tick rate");
+            return Outcome::Unchecked("Record at a frame rate above the tick rate.");
         }
         Stepping::Accumulator if game.reached_limit && empties(&game.policy) => {}
         Stepping::UnknownRule if starts_afresh_after_each_burst(suspect) => {}
@@ -138,7 +138,11 @@ fn starts_afresh_after_each_burst(suspect: &Suspect) -> bool {
 pub fn policy_differs(suspect: &Suspect) -> Outcome {
     let game = suspect.game;
     let Some(declared) = &game.contradicted else {
-        return if game.is_declared { Outcome::Absent } else { Outcome::Unchecked("declare the policy in the trace") };
+        return if game.is_declared {
+            Outcome::Absent
+        } else {
+            Outcome::Unchecked("Declare the policy that the game is meant to have.")
+        };
     };
     let mut follower = Follower::new(declared);
     let mut frames =

@@ -25,7 +25,10 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
             sink.cells([frame.leftover, Some(frame.dropped), Some(segment.number as i64), Some(frame.time)]);
             sink.text(",").text(frame.trigger.map_or("", |trigger| trigger.kind.name()));
             let output = frame.output.filter(|_| trace.basis.output != OutputBasis::Unmeasured);
-            sink.cells([frame.state_age, frame.work, output, frame.error]).text(",").text(lane.subject.origin.name()).text("\n");
+            sink.cells([frame.state_age, frame.work, output, frame.error])
+                .text(",")
+                .text(lane.subject.origin.name())
+                .text("\n");
         }
     }
     sink.finish()

@@ -27,7 +27,8 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
             progress(frame.index);
             // A row's blame is for the work that makes the next row long.
             let blamed = frame.index.checked_sub(1).filter(|_| !spec.subject.is_what_if());
-            let blame = blamed.and_then(|index| trace.frames.label(Column::Blame, index)).map(|text| json::compact(&text));
+            let blame =
+                blamed.and_then(|index| trace.frames.label(Column::Blame, index)).map(|text| json::compact(&text));
             track.frame(trace.first_frame + frame.index, &frame, blame.transpose()?);
         }
     }
@@ -58,10 +59,10 @@ impl<'out> Track<'_, 'out> {
         // The slice is the interval that the frame's dt measures, so it ends where the frame's ticks run.
         let slice = self.event("X", "frame", frame.time - frame.dt).text(",\"dur\":").decimal::<3>(frame.dt);
         slice.text(",\"args\":{\"frame\":").number(number);
-if let Some(blame) = quoted_blame {
-slice.text(",\"blame\":").text(&blame);
-}
-slice.text("}}");
+        if let Some(blame) = quoted_blame {
+            slice.text(",\"blame\":").text(&blame);
+        }
+        slice.text("}}");
         let counter = self.event("C", "accumulator", frame.time).text(",\"args\":{\"ticks\":").number(frame.ticks);
         if let Some(leftover) = frame.leftover {
             counter.text(",\"leftover_ms\":").decimal::<6>(leftover);

@@ -40,8 +40,8 @@ fn write_game(trace: &Trace, segment: &Segment, sink: &mut Sink, progress: &dyn 
             match columns.and_then(|columns| Vector::read(&trace.frames, columns, index)) {
                 Some(position) => write_decimals(sink, [position.x, position.y]),
                 None => {
-sink.text(",,");
-}
+                    sink.text(",,");
+                }
             }
             sink.text(",,,").number(segment.number).text("\n");
         }
