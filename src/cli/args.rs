@@ -143,7 +143,7 @@ pub struct LiveArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_arg("trace", |trace| trace.required(false).default_value("").hide_default_value(true)
+#[command(mut_arg("trace", |trace| trace.index(1).required(false).default_value("").hide_default_value(true)
     .help("A file, -, a bundled trace or a synth: generator [default: choose from the traces at hand]")))]
 pub struct ReplayArgs {
     /// Keep reading as the file grows; for a folder, follow its newest CSV file
@@ -160,7 +160,7 @@ pub struct ReplayArgs {
     #[command(flatten)]
     pub input: TraceArgs,
     /// A second trace, to show under the first on the same scale
-    #[arg(value_name = "OTHER")]
+    #[arg(index = 2, value_name = "OTHER")]
     pub other: Option<String>,
 }
 

@@ -87,4 +87,15 @@ mod tests {
     fn the_arguments_are_consistent() {
         Cli::command().debug_assert();
     }
+
+    #[test]
+    fn replay_takes_its_traces_in_order_or_none() {
+        let traces = |words: &[&str]| match Cli::parse_from([&["tickscope", "replay"], words].concat()).command {
+            Some(Command::Replay(args)) => (args.input.trace, args.other),
+            _ => unreachable!(),
+        };
+        assert_eq!(traces(&[]), (String::new(), None));
+        assert_eq!(traces(&["a"]), ("a".into(), None));
+        assert_eq!(traces(&["a", "b"]), ("a".into(), Some("b".into())));
+    }
 }

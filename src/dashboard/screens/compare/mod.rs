@@ -102,7 +102,7 @@ impl Compare {
             return;
         }
         self.rescale(model);
-        let least_seconds = if model.is_still() { 0.0 } else { SETTLING_TIME as f64 / 1e9 };
+        let least_seconds = if model.is_still() || model.replay().is_some() { 0.0 } else { SETTLING_TIME as f64 / 1e9 };
         let is_settled = |lane: &LaneSummary| lane.fps.is_some_and(|fps| lane.frames as f64 > least_seconds * fps);
         if !model.measures.summaries.iter().any(is_settled) {
             self.rows.clear();
