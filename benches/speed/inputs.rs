@@ -10,6 +10,7 @@ use std::{
 pub enum Format {
     PresentMon,
     Native,
+    Observed,
     MangoHud,
     Fraps,
     List,
@@ -57,10 +58,42 @@ const PRESENTMON_HEADER: &str = "Application,ProcessID,SwapChainAddress,PresentR
     MsCPUWait,MsGPULatency,MsGPUTime,MsGPUBusy,MsGPUWait,MsVideoBusy,MsAnimationError,AnimationTime,MsFlipDelay,\
     MsAllInputToPhotonLatency,MsClickToPhotonLatency,MsInstrumentedLatency\n";
 
+const OBSERVED_HEADER: &str = "# tickscope trace 1\n\
+    dt_ns,update_ns,draw_ns,ticks,sim_ns,tick_ns,x,y,prev_x,prev_y,strayed,drawn_x,drawn_y,screen_x,screen_y,blame\n";
+
+/// A sound loop, `drop:8@60/interpolate`, with a ball on a circle and a camera that follows half of its movement.
+#[derive(Default)]
+struct Game {
+    leftover_ms: f64,
+    ticks: f64,
+}
+
+impl Game {
+    const STEP_MS: f64 = 1000.0 / 60.0;
+
+    fn write_frame(&mut self, dt_ms: f64, out: &mut impl Write) -> io::Result<()> {
+        let dt_ns = (dt_ms * 1e6).round();
+        self.leftover_ms += dt_ns / 1e6;
+        let ticks = (self.leftover_ms / Self::STEP_MS).floor().min(8.0);
+        self.leftover_ms %= Self::STEP_MS;
+        self.ticks += ticks;
+
+        let position = |tick: f64| (400.0 + 200.0 * (tick / 40.0).cos(), 300.0 + 200.0 * (tick / 40.0).sin());
+        let ((x, y), (previous_x, previous_y)) = (position(self.ticks), position(self.ticks - 1.0));
+        let alpha = self.leftover_ms / Self::STEP_MS;
+        let (drawn_x, drawn_y) = (previous_x + (x - previous_x) * alpha, previous_y + (y - previous_y) * alpha);
+        let tick_ns = ticks * (9e5 + dt_ns % 2e5);
+        write!(out, "{dt_ns},{},{},{ticks},", tick_ns + dt_ns % 9e4, 2e6 + dt_ns % 3e5)?;
+        write!(out, "{:.0},{tick_ns},{x:.9},{y:.9},{previous_x:.9},{previous_y:.9},0,", ticks * Self::STEP_MS * 1e6)?;
+        writeln!(out, "{drawn_x:.9},{drawn_y:.9},{:.9},{:.9},", drawn_x / 2.0, drawn_y / 2.0)
+    }
+}
+
 fn write(format: Format, count: usize, out: &mut impl Write) -> io::Result<()> {
     let (header, footer) = match format {
         Format::PresentMon => (PRESENTMON_HEADER, ""),
         Format::Native => ("# tickscope trace 1\ndt_ns,draw_ns,ack_ns,bytes,ticks,events\n", ""),
+        Format::Observed => (OBSERVED_HEADER, ""),
         Format::MangoHud => ("os,cpu\nLinux,any\nfps,frametime,cpu_load,gpu_load,cpu_temp,gpu_temp,elapsed\n", ""),
         Format::Fraps => ("Frame, Time (ms)\n    1,     0.000\n", ""),
         Format::List => ("", ""),
@@ -68,6 +101,7 @@ fn write(format: Format, count: usize, out: &mut impl Write) -> io::Result<()> {
     };
     out.write_all(header.as_bytes())?;
     let mut clock = 0.0;
+    let mut game = Game::default();
     for (index, Frame { dt_ms, shown_ms }) in frames(count).enumerate() {
         clock += dt_ms;
         match format {
@@ -86,6 +120,7 @@ fn write(format: Format, count: usize, out: &mut impl Write) -> io::Result<()> {
                 let ack = shown_ms.map_or(String::new(), |shown| format!("{:.0}", shown * 1e6));
                 writeln!(out, "{:.0},{:.0},{ack},{},{},", dt_ms * 1e6, dt_ms * 5e3, 60 + index % 300, index % 2)
             }
+            Format::Observed => game.write_frame(dt_ms, out),
             Format::MangoHud => writeln!(out, "{:.3},{dt_ms:.4},31.5,97,64,71,{:.0}", 1e3 / dt_ms, clock * 1e6),
             Format::Fraps => writeln!(out, "{:5},{clock:10.3}", index + 2),
             Format::List => writeln!(out, "{:.9}", dt_ms / 1e3),

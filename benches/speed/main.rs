@@ -12,6 +12,7 @@
 
 mod commands;
 mod dashboard;
+mod forecasts;
 mod inputs;
 #[path = "../../tests/support/pty.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -23,7 +24,7 @@ const SECTIONS: [(&str, fn()); 12] = [
     ("peer", commands::against_polars),
     ("commands", commands::each_command),
     ("importers", commands::each_importer),
-    ("tune", commands::tune),
+    ("forecasts", forecasts::against_real_runs),
     ("stepper", stepper::each_policy),
     ("recorder", recorder::in_love),
     ("views", dashboard::each_view),
