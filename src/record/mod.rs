@@ -21,8 +21,9 @@
 //!         recorder.end_tick();
 //!     }
 //!     recorder.watch(current, 0.0);
+//!     recorder.begin_draw();
 //!     recorder.drawn(previous + (current - previous) * stepper.blend(), 0.0);
-//!     recorder.end_frame();
+//!     recorder.end_draw();
 //!     std::thread::sleep(Duration::from_millis(7));
 //! }
 //! # Ok::<(), tickscope::timestep::ParseError>(())
@@ -52,8 +53,6 @@ pub struct Recorder {
     row: Row,
     frame_start: Option<Instant>,
     tick_start: Option<Instant>,
-    /// From the frame's start to the end of its latest tick.
-    update: Duration,
     /// Where the watched object was last seen, in a tick or not.
     seen: Option<Point>,
 }
@@ -77,7 +76,6 @@ impl Recorder {
             row: Row::default(),
             frame_start: None,
             tick_start: None,
-            update: Duration::ZERO,
             seen: None,
         }
     }
@@ -88,7 +86,6 @@ impl Recorder {
         self.row = self.row.followed_by(elapsed);
         self.frame_start = self.now();
         self.tick_start = None;
-        self.update = Duration::ZERO;
     }
 
     /// Starts a tick that advances the game by `step`.
@@ -103,9 +100,7 @@ impl Recorder {
     /// Ends the tick.
     pub fn end_tick(&mut self) {
         let Some(tick_start) = self.tick_start.take() else { return };
-        let now = Instant::now();
-        self.row.ticks.get_or_insert_default().work += now - tick_start;
-        self.update = now - self.frame_start.unwrap_or(tick_start);
+        self.row.ticks.get_or_insert_default().work += tick_start.elapsed();
     }
 
     /// Notes where the simulation has an object. Call it at the end of each tick, and once more before drawing.
@@ -129,10 +124,15 @@ impl Recorder {
         self.row.screen = Some(Point { x: x.into(), y: y.into() });
     }
 
-    /// Ends the frame's work. Call it before waiting for the display or a frame limiter.
-    pub fn end_frame(&mut self) {
-        self.row.update = Some(self.update);
-        self.row.draw = self.frame_start.map(|start| start.elapsed().saturating_sub(self.update));
+    /// Ends the frame's update, which includes its ticks, and starts its drawing.
+    pub fn begin_draw(&mut self) {
+        self.row.update = self.frame_start.map(|start| start.elapsed());
+    }
+
+    /// Ends the drawing. Call it before waiting for the display or a frame limiter.
+    pub fn end_draw(&mut self) {
+        let started = self.frame_start.zip(self.row.update);
+        self.row.draw = started.map(|(frame_start, update)| frame_start.elapsed().saturating_sub(update));
     }
 
     /// A platform that cannot record, such as the web, may have no clock either.

@@ -14,7 +14,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(PreUpdate, begin_frame)
         .add_systems(FixedFirst, begin_tick)
         .add_systems(FixedLast, end_tick)
-        .add_systems(Last, end_frame);
+        .add_systems(Last, end_update);
 }
 
 /// `Time<Real>`, since the default clock is limited to 250 ms.
@@ -30,6 +30,7 @@ fn end_tick(mut tickscope: ResMut<Tickscope>) {
     tickscope.0.end_tick();
 }
 
-fn end_frame(mut tickscope: ResMut<Tickscope>) {
-    tickscope.0.end_frame();
+/// Bevy draws in another app, whose time is not recorded.
+fn end_update(mut tickscope: ResMut<Tickscope>) {
+    tickscope.0.begin_draw();
 }

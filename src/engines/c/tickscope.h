@@ -10,8 +10,9 @@
  *     accumulator -= step;
  *   }
  *   tickscope_watch(ball.x, ball.y);
+ *   tickscope_begin_draw();
  *   tickscope_drawn(x, y);
- *   tickscope_end_frame();
+ *   tickscope_end_draw();
  *   SDL_RenderPresent(renderer);
  *
  * Each run writes a new file in the current folder and prints its path. The environment variable TICKSCOPE_TRACE
@@ -35,8 +36,10 @@ void tickscope_watch(double x, double y);
 void tickscope_drawn(double x, double y);
 /* The same after the camera's transform. */
 void tickscope_screen(double x, double y);
-/* Ends the frame's work. Call it before waiting for the display or a frame limiter. */
-void tickscope_end_frame(void);
+/* Ends the frame's update, which includes its ticks, and starts its drawing. */
+void tickscope_begin_draw(void);
+/* Ends the drawing. Call it before waiting for the display or a frame limiter. */
+void tickscope_end_draw(void);
 
 #ifdef __cplusplus
 }
@@ -260,7 +263,7 @@ typedef struct {
 static struct {
   double dt, start, update, draw, simulated, tick_start, tick_work, strayed;
   int ticks;
-  bool in_tick, has_ended, was_watched_outside_ticks;
+  bool in_tick, has_updated, has_drawn, was_watched_outside_ticks;
   tickscope_point drawn, screen;
 } tickscope_row;
 
@@ -282,8 +285,8 @@ static void tickscope_put_point(tickscope_point point, const char *after) {
 
 static void tickscope_put_row(void) {
   tickscope_put_time(true, tickscope_row.dt < 0 ? 0 : tickscope_row.dt);
-  tickscope_put_time(tickscope_row.has_ended, tickscope_row.update);
-  tickscope_put_time(tickscope_row.has_ended, tickscope_row.draw);
+  tickscope_put_time(tickscope_row.has_updated, tickscope_row.update);
+  tickscope_put_time(tickscope_row.has_drawn, tickscope_row.draw);
   tickscope_put_number(tickscope_game.has_ticked, tickscope_row.ticks, ",");
   tickscope_put_time(tickscope_game.has_ticked, tickscope_row.simulated);
   tickscope_put_time(tickscope_game.has_ticked, tickscope_row.tick_work);
@@ -341,10 +344,8 @@ void tickscope_begin_tick(double step) {
 
 void tickscope_end_tick(void) {
   if (!tickscope_row.in_tick) return;
-  double now = tickscope_now();
   tickscope_row.in_tick = false;
-  tickscope_row.tick_work += now - tickscope_row.tick_start;
-  tickscope_row.update = now - tickscope_row.start;
+  tickscope_row.tick_work += tickscope_now() - tickscope_row.tick_start;
 }
 
 void tickscope_watch(double x, double y) {
@@ -361,8 +362,13 @@ void tickscope_drawn(double x, double y) { tickscope_row.drawn = tickscope_at(x,
 
 void tickscope_screen(double x, double y) { tickscope_row.screen = tickscope_at(x, y); }
 
-void tickscope_end_frame(void) {
-  tickscope_row.has_ended = true;
+void tickscope_begin_draw(void) {
+  tickscope_row.has_updated = true;
+  tickscope_row.update = tickscope_now() - tickscope_row.start;
+}
+
+void tickscope_end_draw(void) {
+  tickscope_row.has_drawn = tickscope_row.has_updated;
   tickscope_row.draw = tickscope_now() - tickscope_row.start - tickscope_row.update;
 }
 

@@ -5,8 +5,9 @@
 //   tickscope.watch(ball);                  // what the simulation moves
 //
 //   tickscope.frame(elapsed);               // first in each frame; the only call that is required
+//   tickscope.beginDraw();
 //   tickscope.drawn(x, y);                  // where the ball is drawn
-//   tickscope.endFrame();
+//   tickscope.endDraw();
 //
 // In Phaser, tickscope.phaser(this, sprite) in a scene's create() does all of that.
 //
@@ -118,7 +119,7 @@ function newRow(dt) {
   return {
     dt,
     start: now(),
-    update: 0,
+    update: NaN,
     draw: NaN,
     ticks: 0,
     simulated: 0,
@@ -148,7 +149,7 @@ function nanoseconds(seconds) {
 }
 
 function putRow() {
-  const work = Number.isNaN(row.draw) ? [NaN, NaN] : [nanoseconds(row.update), nanoseconds(row.draw)];
+  const work = [nanoseconds(row.update), nanoseconds(row.draw)];
   const ticks = hasTicked ? [row.ticks, nanoseconds(row.simulated), nanoseconds(row.tickWork)] : [NaN, NaN, NaN];
   const states = [position.x, position.y, previous.x, previous.y, Number.isNaN(position.x) ? NaN : row.strayed];
   const cells = [nanoseconds(row.dt), ...work, ...ticks, ...states, row.drawn.x, row.drawn.y, row.screen.x, row.screen.y];
@@ -196,8 +197,13 @@ export function frame(elapsed) {
   tickStart = NaN;
 }
 
-/** Ends the frame's work. */
-export function endFrame() {
+/** Ends the frame's update, which includes its ticks, and starts its drawing. */
+export function beginDraw() {
+  row.update = now() - row.start;
+}
+
+/** Ends the drawing. */
+export function endDraw() {
   row.draw = now() - row.start - row.update;
 }
 
@@ -215,7 +221,6 @@ function countTick(step, start) {
   row.ticks += 1;
   row.simulated += step;
   row.tickWork += end - start;
-  row.update = end - row.start;
 }
 
 /**
@@ -298,7 +303,8 @@ export function phaser(scene, sprite) {
   if (!phaserGames.has(game)) {
     phaserGames.add(game);
     game.events.on("prestep", () => frame(game.loop.rawDelta / 1000));
-    game.events.on("postrender", endFrame);
+    game.events.on("poststep", beginDraw);
+    game.events.on("postrender", endDraw);
   }
   const world = scene.physics?.world;
   if (!world) return console.error("tickscope: this scene has no Arcade physics, so only frames are recorded");

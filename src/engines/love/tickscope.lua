@@ -265,11 +265,13 @@ if destination == "-" then descriptor = take_standard_output() end
 -- Blame ---------------------------------------------------------------------------------------------------------------
 
 local LONGEST_SAMPLE = 0.010 -- 4 ms are asked for, but some kernels count processor time in steps of 10
+local LONGEST_PREEMPTION = 0.100 -- a gap between two samples of one line is still that line's time
 local SLOW_FACTOR, SLOW_MARGIN, ALWAYS_SLOW = 1.5, 0.004, 0.050
 local THIS_FILE = debug.getinfo(1, "S").short_src .. ":"
 local profiler ---@type table?
 local time_at = {} ---@type table<string, number> This frame's samples, in seconds by place.
 local sampled_until, waiting = 0, false
+local latest_place ---@type string?
 local usual_length, usual_work = 1 / 60, 0
 
 ---@param place string
@@ -312,9 +314,10 @@ local function take_sample(thread, samples, state)
   end
   local time = now()
   if is_the_games(place) then
-    time_at[place] = (time_at[place] or 0) + math.min(time - sampled_until, samples * LONGEST_SAMPLE)
+    local longest = samples * (place == latest_place and LONGEST_PREEMPTION or LONGEST_SAMPLE)
+    time_at[place] = (time_at[place] or 0) + math.min(time - sampled_until, longest)
   end
-  sampled_until = time
+  sampled_until, latest_place = time, place
 end
 
 local function start_profiler()
@@ -335,6 +338,7 @@ local function blame(length)
     if time > most then culprit, most = place, time end
     time_at[place] = nil
   end
+  latest_place = nil
   local excess, extra_work = length - usual_length, work - usual_work
   local slow = length > ALWAYS_SLOW or (length > usual_length * SLOW_FACTOR and excess > SLOW_MARGIN)
   -- Averages over about ten frames, which one hitch hardly moves.
@@ -598,7 +602,7 @@ local function count_as_waiting(module, name)
   module[name] = function(...)
     waiting, frame_has_run = true, true
     wait(...)
-    waiting, sampled_until = false, now()
+    waiting, sampled_until, latest_place = false, now(), nil
   end
 end
 count_as_waiting(love.timer, "sleep")

@@ -45,12 +45,13 @@ int main(void) {
       tickscope_end_tick();
     }
 
+    tickscope_begin_draw();
     const float alpha = (float)(reverses_blend ? 1 - accumulator / STEP : accumulator / STEP);
     const SDL_FPoint drawn = {previous.x + (ball.x - previous.x) * alpha, previous.y + (ball.y - previous.y) * alpha};
     SDL_RenderDrawPointF(renderer, drawn.x, drawn.y);
     tickscope_watch(ball.x, ball.y);
     tickscope_drawn(drawn.x, drawn.y);
-    tickscope_end_frame();
+    tickscope_end_draw();
     SDL_RenderPresent(renderer);
     if (!is_flood) SDL_Delay(frame % 100 == 0 ? 200 + (Uint32)frame / 7 : 7);
   }

@@ -5,10 +5,15 @@ import * as tickscope from "../../../src/engines/js/tickscope.mjs";
 const STEP = 1 / 50;
 const MOST_TICKS = 4;
 
-/** Holds up every hundredth frame. @param {number} frame */
-export function stallSometimes(frame) {
-  const deadline = performance.now() + (frame % 100 === 0 ? 200 + frame / 7 : 0);
+/** @param {number} milliseconds */
+export function stall(milliseconds) {
+  const deadline = performance.now() + milliseconds;
   while (performance.now() < deadline);
+}
+
+/** @param {number} frame */
+export function stallSometimes(frame) {
+  if (frame % 100 === 0) stall(200 + frame / 7);
 }
 
 /** @param {string | null | undefined} mistake */
@@ -33,9 +38,10 @@ export function newGame(mistake) {
     const due = Math.floor(accumulator / STEP);
     accumulator -= due * STEP;
     for (let count = 0; count < Math.min(due, MOST_TICKS); count++) tick(STEP);
+    tickscope.beginDraw();
     const alpha = mistake === "reversed-blend" ? 1 - accumulator / STEP : accumulator / STEP;
     tickscope.drawn(previous.x + (ball.x - previous.x) * alpha, previous.y + (ball.y - previous.y) * alpha);
-    tickscope.endFrame();
+    tickscope.endDraw();
   }
   return game;
 }

@@ -1,9 +1,11 @@
 // The conformance game in a page, with a loop of its own or with Phaser's. Each resolves to its count of ticks.
 
 import * as tickscope from "../../../src/engines/js/tickscope.mjs";
-import { newGame, stallSometimes } from "./game.mjs";
+import { newGame, stall, stallSometimes } from "./game.mjs";
 
 const FRAMES = 350;
+/** Phaser follows another rule in its first 120 frames, which its preset leaves out. */
+const WARM_UP = 140;
 
 /** @param {string} mistake */
 export async function own(mistake) {
@@ -28,14 +30,17 @@ export async function phaser(mistake) {
     function create() {
       const ball = this.physics.add.existing(this.add.rectangle(0, 0, 10, 10, 0xffffff));
       ball.body.setVelocity(300, 100);
-      tickscope.phaser(this, ball);
-      this.physics.world.on("worldstep", () => (ticks += 1));
-      this.game.events.on("prestep", () => {
+      this.game.events.on("postrender", () => {
         frames += 1;
-        if (frames <= FRAMES) return;
+        if (frames === WARM_UP) tickscope.phaser(this, ball);
+        if (frames > WARM_UP) stallSometimes(frames);
+        if (frames > WARM_UP && frames % 70 === 0) stall(90);
+        if (frames < WARM_UP + FRAMES) return;
+        tickscope.frame(1 / 60);
         resolve(ticks);
         this.game.loop.stop();
       });
+      this.physics.world.on("worldstep", () => (ticks += frames >= WARM_UP ? 1 : 0));
     }
     const arcade = { fps: 50, fixedStep: mistake !== "variable-step" };
     const physics = { default: "arcade", arcade };
