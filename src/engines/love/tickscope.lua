@@ -32,7 +32,7 @@ local now = love.timer.getTime
 -- Lua's io library can neither write without blocking nor create without overwriting, and on Windows it lacks UTF-8.
 
 local WINDOWS = ffi.os == "Windows"
-local ENOENT, EINTR, ENXIO, EEXIST, ENOTDIR, EIO = 2, 4, 6, 17, 20, 5
+local ENOENT, EINTR, ENXIO, EEXIST, ENOTDIR = 2, 4, 6, 17, 20
 local EAGAIN = ffi.os == "Linux" and 11 or 35
 
 ---Binds a C function under a private name, so that the game's own declaration of it still holds.
@@ -126,7 +126,6 @@ local function windows()
     protect = function(descriptor) set_pipe_mode(handle_of(descriptor), ffi.new("int[1]", PIPE_NOWAIT), nil, nil) end,
     write = function(descriptor, bytes, count)
       local worked = write_file(handle_of(descriptor), bytes, math.min(count, PIPE_SIZE), written, nil) ~= 0
-      ffi.errno(worked and 0 or EIO)
       return worked and written[0] or -1
     end,
   }
@@ -206,7 +205,7 @@ local function flush()
   if not descriptor then connect() end
   while descriptor and sent < filled do
     local written = system.write(descriptor, sent == 0 and buffer or buffer + sent, filled - sent)
-    if written < 0 then return stop("recording stopped: " .. ffi.string(strerror(ffi.errno()))) end
+    if written < 0 then return stop("recording stopped: the disk is full, or the trace's reader has left") end
     if written == 0 then break end
     sent = sent + written
   end
@@ -314,7 +313,8 @@ local function take_sample(thread, samples, state)
   end
   local time = now()
   if is_the_games(place) then
-    local longest = samples * (place == latest_place and LONGEST_PREEMPTION or LONGEST_SAMPLE)
+    local has_stayed = place == latest_place or samples > 2
+    local longest = samples * (has_stayed and LONGEST_PREEMPTION or LONGEST_SAMPLE)
     time_at[place] = (time_at[place] or 0) + math.min(time - sampled_until, longest)
   end
   sampled_until, latest_place = time, place
