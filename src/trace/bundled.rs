@@ -1,7 +1,10 @@
 //! The traces that ship inside the binary.
 
-static TRACES: [(&str, &[u8]); 4] = [
+static TRACES: [(&str, &[u8]); 7] = [
     ("love-hitch", include_bytes!("../../traces/love-hitch.csv")),
+    ("love-camera", include_bytes!("../../traces/love-camera.csv")),
+    ("love-spiral", include_bytes!("../../traces/love-spiral.csv")),
+    ("love-stale", include_bytes!("../../traces/love-stale.csv")),
     ("love-tutorial", include_bytes!("../../traces/love-tutorial.csv")),
     ("ssh-80ms", include_bytes!("../../traces/ssh-80ms.csv")),
     ("xterm-144", include_bytes!("../../traces/xterm-144.csv")),

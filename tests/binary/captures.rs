@@ -128,3 +128,22 @@ fn a_semicolon_in_the_process_name_changes_no_figure() {
     let renamed = scratch.write("renamed.csv", &fs::read_to_string(&path).unwrap().replace("FarCry", "Far;Cry"));
     assert_eq!(json(&["report", &renamed])["frames"], json(&["report", &path])["frames"]);
 }
+
+#[test]
+fn a_trace_from_the_first_love_recorder_opens_whole() {
+    let report = json(&["report", &data("format-1-love.csv")]);
+    assert_eq!([&report["frames"]["count"], &report["loop"]["policy"]], [&json!(848), &json!("clamp:5@50/raw")]);
+    assert_eq!(report["findings"][0]["cause"], "rate-mismatch");
+}
+
+#[test]
+fn each_bundled_game_shows_its_mistake_first() {
+    for (trace, cause) in [
+        ("love-tutorial", "reversed-blend"),
+        ("love-camera", "camera-judder"),
+        ("love-stale", "stale-previous"),
+        ("love-spiral", "spiral"),
+    ] {
+        assert_eq!(json(&["report", trace])["findings"][0]["cause"], cause);
+    }
+}
