@@ -103,6 +103,10 @@ fn finish(outcome: &Outcome, summary: impl FnOnce() -> String) -> Result<()> {
     // After a signal the terminal may have stopped reading, and printing would hold up the exit.
     if outcome.ending <= Ending::Interrupted {
         output::print(&summary()).ok();
+        if outcome.pipe_is_open {
+            // A shell waits for the whole pipeline, which would look like a hang.
+            output::say("note: the game is still running, and the rest of its output is discarded");
+        }
     }
     for recording in &outcome.recordings {
         if let Some(failure) = &recording.failure {

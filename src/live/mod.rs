@@ -46,6 +46,8 @@ pub struct Outcome {
     pub caveat: Option<String>,
     pub recordings: Vec<RecordingSummary>,
     pub follow_error: Option<String>,
+    /// Whether the program that feeds a followed pipe is still there.
+    pub pipe_is_open: bool,
     /// A recording that the user has asked to see.
     pub replay_next: Option<PathBuf>,
 }

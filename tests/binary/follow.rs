@@ -77,6 +77,7 @@ fn a_piped_game_outlives_the_viewer_however_it_leaves() {
         session.wait_frames(3);
         end(&mut session);
         session.wait_exit();
+        assert_eq!(session.screen().contains("the game is still running"), index < 2, "way {index}");
         scratch.write("stop", "");
         assert!(game.wait().unwrap().success() && scratch.folder().join("saved").exists(), "way {index}");
     }

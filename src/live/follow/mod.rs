@@ -98,7 +98,7 @@ impl Reader {
     }
 
     fn follow_pipe(&self, pipe: File) -> Result<(), Error> {
-        self.shared.set_keeper(Some(PipeKeeper::start(&pipe)?));
+        self.shared.set_keeper(PipeKeeper::start(&pipe)?);
         self.forward(pipe)
     }
 

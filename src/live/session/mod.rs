@@ -17,7 +17,7 @@ use std::{
 
 use self::{frame::Query, messages::Message};
 use super::{
-    Clock, Ending, Options, Outcome,
+    Clock, Ending, Follower, Options, Outcome,
     meter::Meter,
     pacer::Pacer,
     recorder::{Recorder, Recording},
@@ -215,6 +215,7 @@ impl Session<'_> {
             acks: self.meter.acks,
             recordings: self.recordings.into_iter().map(|recording| recording.finish(gives_up)).collect(),
             follow_error: self.follow_error,
+            pipe_is_open: self.options.follower.as_ref().is_some_and(Follower::holds_a_pipe),
             replay_next: self.replay_next,
         }
     }

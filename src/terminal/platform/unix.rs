@@ -5,7 +5,10 @@ use std::{
     io::{self, ErrorKind, PipeWriter, Read, Write},
     os::{
         fd::AsFd,
-        unix::{fs::OpenOptionsExt, process::CommandExt},
+        unix::{
+            fs::{FileTypeExt, OpenOptionsExt},
+            process::CommandExt,
+        },
     },
     process::{Command, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -156,7 +159,12 @@ pub struct PipeKeeper {
 }
 
 impl PipeKeeper {
-    pub fn start(pipe: &File) -> io::Result<Self> {
+    /// Returns none for a file or a device, which no writer depends on.
+    pub fn start(pipe: &File) -> io::Result<Option<Self>> {
+        let kind = pipe.metadata()?.file_type();
+        if !kind.is_fifo() && !kind.is_socket() {
+            return Ok(None);
+        }
         let (waits_on, lifeline) = io::pipe()?;
         // The game's pipe takes stdin, so the lifeline comes in as stdout. Its own group keeps Ctrl-C away from it.
         let mut keeper = Command::new("/bin/sh")
@@ -168,7 +176,7 @@ impl PipeKeeper {
             .process_group(0)
             .spawn()?;
         thread::Builder::new().name("pipe keeper".into()).spawn(move || keeper.wait())?;
-        Ok(Self { _lifeline: lifeline })
+        Ok(Some(Self { _lifeline: lifeline }))
     }
 }
 

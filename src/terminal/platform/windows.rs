@@ -120,11 +120,11 @@ pub struct PipeKeeper {
 }
 
 impl PipeKeeper {
-    pub fn start(pipe: &File) -> io::Result<Self> {
+    pub fn start(pipe: &File) -> io::Result<Option<Self>> {
         let mut discarder = Command::new("more.com");
         discarder.stdin(pipe.try_clone()?).stdout(Stdio::null()).stderr(Stdio::null());
         discarder.creation_flags(CREATE_NO_WINDOW);
-        Ok(Self { discarder })
+        Ok(Some(Self { discarder }))
     }
 }
 
