@@ -1,4 +1,4 @@
-//! A raster of 2x4 dots a cell. Unlike ratatui's, it merges series that share a cell, so neither hides the other.
+//! A raster of 2x4 dots a cell. Unlike ratatui's, it can merge series that share a cell.
 
 use ratatui::{buffer::Cell, style::Style};
 
@@ -8,7 +8,6 @@ use super::theme::{FAINT, Glyphs, Theme};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ink {
     Guide,
-    Mark,
     Raw,
     Drawn,
     Lane(usize),
@@ -18,7 +17,7 @@ impl Ink {
     pub fn style(self, theme: Theme) -> Style {
         match self {
             Self::Guide => FAINT,
-            Self::Mark => theme.alert(),
+
             Self::Raw => theme.raw(),
             Self::Drawn => theme.drawn(),
             Self::Lane(lane) => theme.lane(lane),
@@ -26,14 +25,18 @@ impl Ink {
     }
 }
 
+/// The layers of a cell's dots.
+const GUIDE: usize = 0;
+const RAW: usize = 1;
+const DRAWN: usize = 2;
+
 /// Braille's bit for each dot, by row and column.
 const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const UPPER_HALF: u8 = 0x1b;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Dots {
-    /// For guide, mark, raw, and drawn or lane.
-    by_ink: [u8; 4],
+    by_ink: [u8; 3],
     lane: Option<u8>,
 }
 
@@ -56,13 +59,12 @@ impl Canvas {
             let (x, y) = (x as usize, y as usize);
             let dots = &mut self.cells[y / 4 * self.columns + x / 2];
             let layer = match ink {
-                Ink::Guide => 0,
-                Ink::Mark => 1,
-                Ink::Raw => 2,
-                Ink::Drawn => 3,
+                Ink::Guide => GUIDE,
+                Ink::Raw => RAW,
+                Ink::Drawn => DRAWN,
                 Ink::Lane(lane) => {
                     dots.lane = Some(lane as u8);
-                    3
+                    DRAWN
                 }
             };
             dots.by_ink[layer] |= BITS[y % 4][x % 2];
@@ -91,6 +93,14 @@ impl Canvas {
         self.line((to.0, from.1), to, ink);
     }
 
+    /// Leaves each cell that the drawn line passes through to that line. A cell has one colour, so where series run
+    /// close together for long, merging them would speckle both.
+    pub fn give_way_to_drawn(&mut self) {
+        for dots in self.cells.iter_mut().filter(|dots| dots.by_ink[DRAWN] != 0) {
+            dots.by_ink[..DRAWN].fill(0);
+        }
+    }
+
     /// Writes one of its cells into the screen's.
     #[inline]
     pub fn paint(&self, column: u16, row: u16, cell: &mut Cell, theme: Theme) {
@@ -102,12 +112,13 @@ impl Canvas {
         }
         // A guide never colours a cell that holds data. Without braille a cell has one symbol, and the line needs it most.
         let weight = |layer: usize| match (layer, theme.glyphs) {
-            (0, _) => 0,
+            (GUIDE, _) => 0,
             (_, Glyphs::Braille) => by_ink[layer].count_ones(),
             _ => 1,
         };
-        let layer = (0..4).filter(|&layer| by_ink[layer] != 0).max_by_key(|&layer| weight(layer)).unwrap_or(0);
-        let ink = [Ink::Guide, Ink::Mark, Ink::Raw, lane.map_or(Ink::Drawn, |lane| Ink::Lane(lane.into()))][layer];
+        let layer =
+            (GUIDE..=DRAWN).filter(|&layer| by_ink[layer] != 0).max_by_key(|&layer| weight(layer)).unwrap_or(GUIDE);
+        let ink = [Ink::Guide, Ink::Raw, lane.map_or(Ink::Drawn, |lane| Ink::Lane(lane.into()))][layer];
         let halves = (by_ink[layer] & UPPER_HALF != 0, by_ink[layer] & !UPPER_HALF != 0);
         let by_half = |upper, lower, both| match halves {
             (true, false) => upper,
@@ -116,16 +127,11 @@ impl Canvas {
         };
         let symbol = match (theme.glyphs, layer) {
             (Glyphs::Braille, _) => char::from_u32(0x2800 + u32::from(all)).unwrap_or(' '),
-            (Glyphs::Block, 3) => by_half('▀', '▄', '█'),
-            (Glyphs::Ascii, 3) => {
-                if all == 0xff {
-                    '#'
-                } else {
-                    '*'
-                }
-            }
-            (_, 1) => '!',
-            (Glyphs::Block, 2) => by_half('·', '.', ':'),
+            (Glyphs::Block, DRAWN) => by_half('▀', '▄', '█'),
+            (Glyphs::Ascii, DRAWN) if all == 0xff => '#',
+            (Glyphs::Ascii, DRAWN) => '*',
+
+            (Glyphs::Block, RAW) => by_half('·', '.', ':'),
             _ => by_half('\'', '.', ':'),
         };
         cell.set_char(symbol).set_style(ink.style(theme));

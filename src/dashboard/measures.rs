@@ -78,8 +78,9 @@ pub struct Rates {
 pub struct Measures {
     pub scope: Option<Scope>,
     pub taken_at: Nanos,
-    /// The focused lane's, over the chosen window.
-    pub tally: Tally,
+    /// The focused lane's, over the chosen window. None if that is the lane's own running tally, which is too large to
+    /// copy twice a second.
+    tally: Option<Tally>,
     pub rates: Option<Rates>,
     /// The length of an ordinary frame of the source. It moves only with a real change, since charts are scaled by it.
     pub usual_frame: Nanos,
@@ -90,6 +91,10 @@ pub struct Measures {
 }
 
 impl Measures {
+    pub fn tally<'a>(&'a self, focused: &'a Lane) -> &'a Tally {
+        self.tally.as_ref().unwrap_or(&focused.tally)
+    }
+
     /// In a replay, the figures of the whole run come from its profile.
     pub fn refresh(
         &mut self,
@@ -116,7 +121,8 @@ impl Measures {
         let windowed: Vec<_> = (focus - focused..).zip(covered).map(figures).collect();
         let lanes = || covered.iter().zip(&windowed);
 
-        self.tally.clone_from(&windowed[focused].0);
+        let is_running_tally = whole.is_none() && window == Window::WholeRun;
+        self.tally = (!is_running_tally).then(|| windowed[focused].0.as_ref().clone());
         let median = median_frame(simulation);
         if (median - self.usual_frame).abs() > self.usual_frame / 5 {
             self.usual_frame = median;

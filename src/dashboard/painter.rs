@@ -150,9 +150,9 @@ impl Painting<'_> {
             }
             Named::Current(index) if self.is_its_turn(index, period) => {
                 if period < SLOW {
-                    self.redraw(area, draw)
+                    self.redraw(area, draw);
                 } else {
-                    self.redraw_in_bands(area, draw)
+                    self.redraw_in_bands(area, draw);
                 }
                 index
             }

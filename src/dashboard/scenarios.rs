@@ -84,7 +84,8 @@ pub static SCENARIOS: [Scenario; 6] = [
         caption: "Tunnelling: in a long frame, variable dt carries the box through the wall",
         policies: &["variable", "semi-fixed", "clamp:5"],
         scene: SceneKind::Tunnel,
-        load: Load { hitch: Some((90 * MILLISECOND, 170 * MILLISECOND)), jitter: 0 },
+        // The first hitch comes just before the box reaches the wall, and later ones do not fall in step with it.
+        load: Load { hitch: Some((60 * MILLISECOND, 145 * MILLISECOND)), jitter: 0 },
         chart: LaneChart::Position,
         ..CALM
     },

@@ -198,7 +198,8 @@ impl Sweep {
     }
 
     /// Puts the columns on the screen, and returns the areas that they cover.
-    pub fn paint(self, surface: &mut Surface) -> [Rect; 2] {
+    pub fn paint(mut self, surface: &mut Surface) -> [Rect; 2] {
+        self.canvas.give_way_to_drawn();
         let area = self.columns.area;
         for (index, column) in (0..).zip(self.columns.range.clone()) {
             let x = self.columns.x(column);

@@ -166,7 +166,15 @@ fn every_scenario_fits_and_the_wall_is_passed_only_by_variable_dt() {
     }
     let mut rig = Rig::live(THEME);
     rig.press(&[Char('5')]);
-    (0..60).for_each(|round| drop(rig.run(4 + round % 5).frame(77 * MILLISECOND)));
+    let (hitch, every) = rig.dashboard.load().hitch.unwrap();
+    let period = rig.dashboard.fps().period();
+    // Two seconds, with the hitches where the pacer puts them.
+    rig.run((every / period + 1) as usize);
+    for _ in 0..12 {
+        rig.frame(period + hitch);
+        rig.run(((every - hitch) / period) as usize);
+    }
+    assert!(rig.screen(80, 24).contains(" wall ") && rig.screen(80, 24).contains(" through ┤"));
     let escapes: Vec<bool> =
         rig.dashboard.model.simulation.lanes.iter().map(|lane| lane.scene.as_ref().unwrap().escapes > 0).collect();
     assert_eq!(escapes, [true, false, false]);
@@ -176,7 +184,10 @@ fn every_scenario_fits_and_the_wall_is_passed_only_by_variable_dt() {
 fn the_recent_window_forgets_and_a_reset_clears() {
     let mut rig = Rig::live(THEME);
     rig.frame(200 * MILLISECOND);
-    let triggers = |rig: &mut Rig, key| rig.press(&[Char(key)]).run(1).dashboard.model.measures.tally.triggers.count();
+    let triggers = |rig: &mut Rig, key| {
+        let model = &rig.press(&[Char(key)]).run(1).dashboard.model;
+        model.measures.tally(model.focused()).triggers.count()
+    };
     rig.run(800);
     assert_eq!([triggers(&mut rig, 'w'), triggers(&mut rig, 'w'), triggers(&mut rig, 'x')], [0, 1, 0]);
 }

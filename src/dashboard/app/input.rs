@@ -121,7 +121,7 @@ impl Dashboard {
             Reply::Stay => self.popup = Some(popup),
             Reply::Close => {}
             Reply::PassOn => return false,
-            Reply::Chosen(Choice::Policy(Destination::Lane(_), policy)) => self.model.set_policy(policy),
+            Reply::Chosen(Choice::Policy(Destination::Lane(_), policy)) => self.model.set_typed_policy(policy),
             Reply::Chosen(Choice::Policy(Destination::NewLane, policy)) => {
                 self.model.add_lane(policy);
                 self.screen.show_added_lane(&mut self.model);

@@ -95,8 +95,20 @@ impl Model {
     }
 
     /// Replaces the focused lane's.
-    pub fn set_policy(&mut self, policy: Policy) {
+    fn set_policy(&mut self, policy: Policy) {
         self.change_policies(|policies, focus| policies[focus] = policy);
+    }
+
+    /// Typed in place of a replay's only policy, it counts as the game's, as it would after `--policy`.
+    pub fn set_typed_policy(&mut self, policy: Policy) {
+        let is_only_lane = self.simulation.lanes.len() == 1;
+        self.set_policy(policy.clone());
+        if let Some((replay, simulation)) = self.replay_mut().filter(|_| is_only_lane) {
+            replay.amend(simulation, |overrides| {
+                overrides.policies = vec![policy];
+                overrides.are_what_ifs = false;
+            });
+        }
     }
 
     pub fn add_lane(&mut self, policy: Policy) {

@@ -16,19 +16,20 @@ use crate::{
         millis, words,
     },
     dashboard::{
-        measures::PERIOD,
         model::Model,
         painter::Painting,
         surface::{Surface, short},
         theme::FAINT,
     },
     lanes::Subject,
-    timestep::{Nanos, Overload},
+    timestep::{Nanos, Overload, SECOND},
     trace::OutputBasis,
 };
 
 /// The least height: two borders, the figures, the axis, and three rows of bars.
 pub const LEAST_HEIGHT: u16 = 7;
+/// Their shapes change slowly, and binning is dear.
+const PERIOD: Nanos = SECOND;
 const QUANTILES: [(&str, f64); 3] = [("p50", 0.5), ("p99", 0.99), ("max", 1.0)];
 /// A policy that keeps full speed at this frame rate or lower takes the hitch key's 100 ms without a trigger.
 const HITCH_FPS: f64 = 10.0;
@@ -50,7 +51,7 @@ impl<'a> Figures<'a> {
     /// The focused lane's, once they have been measured.
     pub fn of(model: &'a Model) -> Option<Self> {
         Some(Self {
-            tally: &model.measures.tally,
+            tally: model.measures.tally(model.focused()),
             scales: model.measures.scales?,
             subject: &model.focused().subject,
             output: model.output_basis(),
@@ -74,8 +75,12 @@ const HISTOGRAMS: [Histogram; 4] = [
     Histogram { titles: ["presentation delay", "presentation delay", "delay"], width: 22, draw: delay },
 ];
 
-/// Draws the four in one frame: at once when `key` changes, and otherwise in turn, twice a second.
+/// Draws the four in one frame: at once when `key` changes, and otherwise in turn.
 pub fn paint(figures: &Figures, key: impl Hash, area: Rect, painting: &mut Painting) {
+    // A first trigger, a wider axis or twice the frames should not wait for a turn.
+    let Scales { ticks, lost, delay, .. } = figures.scales;
+    let counts = [figures.tally.frames, figures.tally.triggers.count()];
+    let key = (key, ticks, lost, delay, counts.map(u64::checked_ilog2));
     let columns = Layout::horizontal(HISTOGRAMS.each_ref().map(|histogram| Fill(histogram.width))).spacing(1);
     let insides: [Rect; 4] = columns.areas(area.inner(Margin::new(1, 1)));
     painting.still(area, (), |surface| frame(surface, insides));

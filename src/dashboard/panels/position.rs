@@ -9,10 +9,12 @@ use crate::{
         sweep::ValueAxis,
     },
     scene::{Level, Watched},
-    timestep::Nanos,
+    timestep::{MILLISECOND, Nanos},
     trace::SceneKind,
 };
 
+/// Five stairs at 60 Hz. With fewer, a staircase that wraps does not read as one.
+const SHORTEST_LAP: Nanos = 80 * MILLISECOND;
 /// A range is kept until the values fill less than this share of it.
 const LEAST_FILLED: f64 = 0.25;
 
@@ -72,7 +74,8 @@ impl PositionScale {
         let axis = level.span.map_or_else(
             || {
                 // A box that nothing stops comes round again, often enough for the line to be steep and its stairs to show.
-                let laps = plot.width.div_ceil(4 * plot.height.max(1)).max(1);
+                let steep_laps = plot.width.div_ceil(4 * plot.height.max(1));
+                let laps = steep_laps.min((sweep / SHORTEST_LAP) as u16).max(1);
                 ValueAxis { low: 0.0, high: level.top_speed * sweep as f64 / 1e9 / f64::from(laps), wraps: true }
             },
             |top| ValueAxis::between(0.0, top),

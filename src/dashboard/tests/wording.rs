@@ -13,6 +13,14 @@ fn an_assumed_policy_is_called_so_on_every_screen() {
 }
 
 #[test]
+fn only_typing_a_policy_ends_the_assumption() {
+    let mut rig = Rig::replay(hitchy());
+    assert!(rig.press(&[Char('L')]).run(1).screen(80, 24).contains("clamp:6 (what-if)"));
+    let screen = rig.press(&[Char('p'), Enter]).run(1).screen(80, 24);
+    assert!(screen.contains("clamp:6@60/interpolate") && !screen.contains("what-if"), "{screen}");
+}
+
+#[test]
 fn raw_and_interpolated_keep_their_colours_among_lanes() {
     let mut rig = Rig::live(THEME);
     let lanes = &rig.press(&[Char('2')]).dashboard.model.simulation.lanes;

@@ -1,7 +1,6 @@
 //! The compare view's frame: the frame times, and under them a band for each lane, all on one time axis.
 
 use ratatui::{
-    layout::Rect,
     style::Style,
     text::{Line, Span},
     widgets::Borders,
@@ -25,7 +24,7 @@ use crate::{
         sweep::{Interval, TimeAxis, ValueAxis},
         theme::{FAINT, STRONG},
     },
-    timestep::MILLISECOND,
+    timestep::{MILLISECOND, Nanos, spell_duration},
 };
 
 /// Less of a sentence than this says nothing.
@@ -62,7 +61,8 @@ impl Bands<'_> {
         for (index, band) in self.areas.shown.clone().zip(&self.areas.bands) {
             let lane = &simulation.lanes[index];
             let ink = lane_ink(&simulation.lanes, index);
-            painting.every(PERIOD, band.title, self.model.measures.scope, |surface| self.draw_title(surface, index));
+            let key = (self.model.measures.scope, self.sentences.get(index));
+            painting.every(PERIOD, band.title, key, |surface| self.draw_title(surface, index));
             painting.sweep(now, band.ticks, (), |surface, since| strips::ticks(surface, lane, interval(since)));
             painting.sweep(now, band.chart, (), |surface, since| match self.chart {
                 LaneChart::Position => curves::drawn(surface, lane, ink, self.position(index, band), interval(since)),
@@ -89,8 +89,12 @@ impl Bands<'_> {
         scale
     }
 
+    fn lag_top(&self) -> String {
+        spell_duration(self.lag.high as Nanos * MILLISECOND)
+    }
+
     fn titles(&self) -> Vec<Line<'static>> {
-        let top = words::duration(self.lag.high as i64 * MILLISECOND);
+        let top = self.lag_top();
         let coordinate = Coordinate::Scene(self.model.simulation.setup.scene).name();
         let whose = if self.model.scene_is_stand_in() { "stand-in box" } else { "box" };
         let general = match self.chart {
@@ -123,10 +127,15 @@ impl Bands<'_> {
                     surface.text_before(band.chart.x - 1, band.chart.y + down as u16, "wall", STRONG);
                 }
                 (LaneChart::Position, None) if band.chart.height > 1 => {
-                    value_labels(surface, band.chart, position.axis)
+                    value_labels(surface, band.chart, position.axis);
                 }
                 (LaneChart::Position, None) => {}
-                (LaneChart::Lag, _) => surface.text_before(band.chart.x - 1, band.chart.bottom() - 1, "lag", FAINT),
+                (LaneChart::Lag, _) => {
+                    if band.chart.height > 1 {
+                        surface.text_before(band.chart.x - 1, band.chart.y, &self.lag_top(), FAINT);
+                    }
+                    surface.text_before(band.chart.x - 1, band.chart.bottom() - 1, "lag", FAINT);
+                }
             }
         }
         time_labels(surface, areas.frame_time, areas.frame.bottom() - 1, axis);
@@ -134,7 +143,7 @@ impl Bands<'_> {
 
     /// The lane's name and the sentence on it, and at the right what is happening in it now.
     fn draw_title(&self, surface: &mut Surface, index: usize) {
-        let area: Rect = surface.area;
+        let area = surface.area;
         let lanes = &self.model.simulation.lanes;
         surface.divider();
         let (remark, style) = self.remark(surface, index);
@@ -147,7 +156,7 @@ impl Bands<'_> {
         let mut line = Line::from(Span::styled(name, lane_style(surface.theme, lanes, index).patch(weight)));
         let room = room.saturating_sub(line.width() as u16 + 2);
         if let Some(sentence) = self.sentences.get(index).filter(|_| room >= SHORTEST_SENTENCE) {
-            line.push_span(format!("  {}", clipped(sentence, room)));
+            line.push_span(format!("  {}", shortened(sentence, room)));
         }
         surface.label(area.y, [line]);
     }
@@ -169,5 +178,13 @@ impl Bands<'_> {
             (0, _) => (format!("{below} below: tab"), STRONG),
             _ => (format!("{above} above, {below} below"), STRONG),
         }
+    }
+}
+
+/// A sentence that does not fit loses its last clause before it loses half a word.
+fn shortened(sentence: &str, width: u16) -> String {
+    match sentence.rsplit_once([';', ',']).filter(|_| sentence.len() > width.into()) {
+        Some((start, _)) => shortened(&format!("{start}."), width),
+        None => clipped(sentence, width),
     }
 }

@@ -4,7 +4,7 @@ mod bands;
 mod layout;
 
 use ratatui::layout::Rect;
-use termina::event::KeyCode::Char;
+use termina::event::KeyCode::{Char, Escape};
 
 use self::{bands::Bands, layout::Areas};
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     },
     dashboard::{
         keys::{KeyGroup, bind, next_in_cycle},
-        measures::{Coverage, PERIOD, SETTLING_TIME, Scope},
+        measures::{Coverage, SETTLING_TIME, Scope},
         model::Model,
         painter::Painting,
         panels::{
@@ -47,7 +47,7 @@ pub enum Action {
 
 #[rustfmt::skip]
 pub static KEYS: KeyGroup<Action> = KeyGroup { title: "comparing", bindings: &[
-    bind("c", "show the focused lane alone", &[(Char('c'), Action::Leave)]).hint("one lane", 8),
+    bind("c", "show the focused lane alone", &[(Char('c'), Action::Leave), (Escape, Action::Leave)]).hint("one lane", 8),
     bind("y", "chart lag or position", &[(Char('y'), Action::NextChart)]).hint("chart", 12),
 ]};
 
@@ -69,7 +69,10 @@ pub const TERMS: &[Term] = &[
     ("speed", "Game time over wall time."),
     ("dropped", "Game time that the policy gave up."),
     ("burst", "The most ticks in one frame."),
-    ("error", "How far a frame's motion is from what its length calls for, on average."),
+    (
+        "error",
+        "How far a frame's motion is from what its length calls for, on average. (0) is zero by construction, not measured.",
+    ),
     ("through", "Times that the box has passed through the wall."),
 ];
 
@@ -144,7 +147,7 @@ impl Compare {
             painting.still(areas.verdict, &self.advice, |surface| {
                 surface.text(area.x, areas.verdict.y, &clipped(&self.advice, area.width), STRONG);
             });
-            painting.every(PERIOD, areas.table, (scope, self.rows.len()), |surface| self.draw_table(surface, model));
+            painting.still(areas.table, self.measured, |surface| self.draw_table(surface, model));
             let bands = Bands {
                 model,
                 areas: &areas,
