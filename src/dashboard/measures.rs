@@ -36,8 +36,9 @@ pub struct Scope {
     reset_at: Nanos,
     /// While nothing moves, each step or seek must show at once.
     paused_at: Option<u64>,
-    /// A replay's selection, once the figures for it are counted.
-    counted: Option<Option<(usize, usize)>>,
+    /// Whether a replay's figures have been counted, and for which selection.
+    is_counted: bool,
+    selection: Option<(usize, usize)>,
 }
 
 impl Scope {
@@ -49,7 +50,7 @@ impl Scope {
         is_paused: bool,
     ) -> Self {
         let whole = whole.filter(|profile| profile.figures().is_some());
-        let counted = whole.map(|profile| profile.selection().map(|frames| (frames.start, frames.end)));
+        let selection = whole.and_then(|profile| profile.selection()).map(|frames| (frames.start, frames.end));
         let reset_at = simulation.lanes[0].baseline.wall;
         Self {
             view,
@@ -57,7 +58,8 @@ impl Scope {
             run: simulation.runs,
             reset_at,
             paused_at: is_paused.then_some(simulation.frames),
-            counted,
+            is_counted: whole.is_some(),
+            selection,
         }
     }
 }
