@@ -26,6 +26,15 @@ impl Phase {
             Self::Waiting => "waiting",
         }
     }
+
+    /// Its name in a trace. What is left of a frame is known to be waiting only if update and draw are both timed.
+    pub fn name_in(self, frames: &Table) -> &'static str {
+        if self == Self::Waiting && !times_all_work(frames) { "outside what was timed" } else { self.name() }
+    }
+}
+
+pub fn times_all_work(frames: &Table) -> bool {
+    frames.has(Column::Update) && frames.has(Column::Draw)
 }
 
 /// A frame's `dt`, divided among the phases.

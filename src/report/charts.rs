@@ -72,12 +72,18 @@ fn longest_frames(trace: &Trace, parts: usize) -> impl Iterator<Item = (Nanos, u
     })
 }
 
+/// The greatest value, but with room above the least, so that a calm run is not a solid wall.
+fn top(values: &[f64]) -> f64 {
+    let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+    values.iter().copied().fold(2.0 * least, f64::max)
+}
+
 pub fn frame_sparkline(trace: &Trace, title: &str) -> Sparkline {
     let values = longest_frames(trace, SPARKLINE_COLUMNS).map(|(_, index)| millis(trace.frames.dt(index)));
     let values: Vec<f64> = values.collect();
     Sparkline {
         title: title.into(),
-        top: values.iter().copied().fold(0.0, f64::max),
+        top: top(&values),
         values,
         ends: [trace.first_time, trace.first_time + trace.frames.duration()]
             .map(|time| format!("{:.1} s", seconds(time))),
@@ -90,7 +96,7 @@ pub fn tick_cost_sparkline(analysis: &Analysis) -> Option<Sparkline> {
     let values: Vec<f64> = course.iter().map(|part| part.mean_ms).collect();
     Some(Sparkline {
         title: format!("mean tick cost, from {} to {}", span(first.mean_ms), span(last.mean_ms)),
-        top: values.iter().copied().fold(0.0, f64::max),
+        top: top(&values),
         values,
         ends: [first, last].map(|part| format!("{:.1} s", part.time_s)),
     })
@@ -133,7 +139,7 @@ fn work(trace: &Trace) -> Option<Chart> {
     let is_used = |phase: &Phase| splits.iter().any(|(_, split)| split.time(*phase) > 0);
     let series = Phase::ALL.into_iter().filter(is_used).map(|phase| {
         let point = |(time, split): &(Nanos, Split)| (seconds(trace.first_time + time), millis(split.time(phase)));
-        Series { name: phase.name().into(), points: splits.iter().map(point).collect() }
+        Series { name: phase.name_in(&trace.frames).into(), points: splits.iter().map(point).collect() }
     });
     Some(Chart {
         is_stacked: true,

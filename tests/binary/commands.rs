@@ -67,8 +67,8 @@ fn bad_usage_and_bad_input_exit_2_with_the_cause() {
 fn a_failed_gate_or_check_exits_1() {
     assert_eq!(run(&["report", HITCHY, "--fail-if", "interval.p99>20ms"]).code, 0);
     assert_eq!(run(&["report", HITCHY, "--fail-if", "interval.max>20ms"]).code, 1);
-    assert_eq!(run(&["diff", HITCHY, "synth:60hz", "--fail-if", "triggers>0"]).code, 0);
-    assert_eq!(run(&["diff", "synth:60hz", HITCHY, "--fail-if", "triggers>0"]).code, 1);
+    assert_eq!(run(&["diff", HITCHY, "synth:60hz", "--policy", "clamp:5", "--fail-if", "triggers>0"]).code, 0);
+    assert_eq!(run(&["diff", "synth:60hz", HITCHY, "--policy", "clamp:5", "--fail-if", "triggers>0"]).code, 1);
     assert_eq!(run(&["check"]).code, 0);
     let variable = run(&["check", "--policy", "variable"]);
     assert!(variable.code == 1 && variable.stdout.contains("FAIL  determinism"));
@@ -158,9 +158,9 @@ fn text_from_a_file_stays_text_in_every_output() {
 
 #[test]
 fn diff_runs_each_side_under_its_own_policy() {
-    let text = stdout(&["diff", "synth:75hz", "synth:75hz", "--before-policy", "clamp:5/raw"]);
+    let text = stdout(&["diff", "synth:75hz", "synth:75hz", "--before-policy", "clamp:5/raw", "--after-policy", "clamp:5"]);
     assert!(text.lines().any(|line| line.starts_with("animation error mean") && line.ends_with("better")), "{text}");
-    assert!(text.contains("gone    rate-mismatch"), "{text}");
+    assert!(text.contains("gone  rate-mismatch"), "{text}");
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn tune_says_when_it_cannot_judge_filters_and_lists_valid_policies() {
 fn the_reference_commands_cover_what_they_document() {
     let policies = stdout(&["policies"]);
     assert!(
-        policies.contains("Godot 4.6.3") && policies.contains("never run") && policies.contains("down to 12.0 fps")
+        policies.contains("Godot 4.6.3") && policies.contains("never run") && policies.contains("down to 15.0 fps")
     );
     assert!(stdout(&["man"]).contains("TICKSCOPE TUNE") && stdout(&["completions", "zsh"]).contains("--max-delay"));
 }

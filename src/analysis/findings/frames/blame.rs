@@ -6,7 +6,7 @@ use super::slow::Late;
 use crate::{
     analysis::{
         words,
-        work::{Phase, Split},
+        work::{Phase, Split, times_all_work},
     },
     timestep::Nanos,
     trace::{Column, Table, Trace},
@@ -77,14 +77,15 @@ impl Blame {
         if whole == 0 {
             return;
         }
-        let shares = totals.iter().map(|&(phase, time)| (phase.name(), time as f64 / whole as f64));
+        let shares = totals.iter().map(|&(phase, time)| (phase.name_in(frames), time as f64 / whole as f64));
         let named: Vec<String> = shares
             .filter(|&(_, share)| share >= NAMED_SHARE)
             .map(|(name, share)| format!("{:.0}% {name}", 100.0 * share))
             .collect();
         self.sentences += &format!(" The slow frames' time was {}.", named.join(", "));
         self.remedy = Some(match totals[0].0 {
-            Phase::Waiting => WAITING.into(),
+            Phase::Waiting if times_all_work(frames) => WAITING.into(),
+            Phase::Waiting => "Profile the rest of the frame: other logic, drawing, loading, or a wait.".into(),
             phase => {
                 format!("Find what runs in {} in these frames, and make it cheaper or spread it out.", phase.name())
             }

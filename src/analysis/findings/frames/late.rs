@@ -20,6 +20,13 @@ use crate::{
     trace::{Table, Trace, Vsync},
 };
 
+/// The game time that a policy gives up in hitches. Each sentence starts with a space.
+#[derive(Debug)]
+pub struct HitchLoss {
+    pub summary: String,
+    pub advice: String,
+}
+
 fn evidence(frames: &[Late]) -> Evidence {
     frames.iter().map(|late| (late.index, late.excess)).collect()
 }
@@ -28,8 +35,8 @@ fn blamed(finding: Finding, blame: Blame) -> Finding {
     Finding { summary: finding.summary + &blame.sentences, blame: blame.culprit, ..finding }
 }
 
-/// `loss` says what the game's policy gives up in them, if anything.
-pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&str>) -> Option<Finding> {
+
+pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Option<Finding> {
     hitches.first()?;
     let evidence = evidence(hitches);
     let lengths = || hitches.iter().map(|late| trace.frames.dt(late.index));
@@ -50,11 +57,9 @@ pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&str>) -> Option<Find
     let fallback =
         "Find what runs in these frames (loading, garbage collection, shader compilation) and spread it out.";
     let mut advice = format!("No policy hides a freeze. {}", blame.remedy.as_deref().unwrap_or(fallback));
-    if loss.is_some() {
-        advice += " If ticks are cheap, a higher limit would keep the lost game time.";
-    }
+    advice.extend(loss.map(|loss| loss.advice.as_str()));
     let mut finding = blamed(Finding::new(Cause::Hitch, &evidence, trace, summary, advice), blame);
-    finding.summary.extend(loss.map(|loss| format!(" {loss}")));
+    finding.summary.extend(loss.map(|loss| loss.summary.as_str()));
     Some(finding)
 }
 

@@ -10,7 +10,7 @@ mod slow;
 
 use std::ops::Range;
 
-pub use self::slow::SlowFrames;
+pub use self::{late::HitchLoss, slow::SlowFrames};
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
 use super::finding::Finding;
 use crate::{
@@ -35,8 +35,7 @@ pub fn slow_frames(trace: &Trace) -> Vec<usize> {
 pub(super) struct LaneClaims {
     /// Frames that a measured spiral made slow, in order.
     pub spirals: Vec<Range<usize>>,
-    /// The game time that hitches cost, in a sentence.
-    pub hitch_loss: Option<String>,
+    pub hitch_loss: Option<HitchLoss>,
     /// The most animation error, in all, under any policy that the game is known to run.
     pub error: Option<Nanos>,
 }
@@ -79,7 +78,7 @@ pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, cl
     let spiral_jumps: usize = pacing.frames().iter().map(|&index| in_spiral(index..index + 1)).sum();
 
     let findings = [
-        late::hitch(trace, &unclaimed(&slow.hitches), claims.hitch_loss.as_deref()),
+        late::hitch(trace, &unclaimed(&slow.hitches), claims.hitch_loss.as_ref()),
         late::slowdown(trace, slow, &slowdowns),
         slow.grid.or(display.grid).and_then(|grid| late::missed_refresh(trace, &misses, grid.interval)),
         pacing.finding(trace, slow).filter(|_| 2 * spiral_jumps < pacing.frames().len()),

@@ -12,7 +12,7 @@ use super::{
 use crate::analysis::findings::{
     cause::Cause,
     finding::{Evidence, Finding},
-    frames::SlowFrames,
+    frames::{HitchLoss, SlowFrames},
     nearby::Nearby,
     visible,
 };
@@ -190,19 +190,20 @@ impl<'a> Watch<'a> {
         &self.spirals.stretches
     }
 
-    /// What hitches cost this lane, in a sentence, if that is enough to see.
-    pub fn hitch_loss(&self, lane: &LaneSummary) -> Option<String> {
+    /// What hitches cost this lane, if that is enough to see.
+    pub fn hitch_loss(&self, lane: &LaneSummary) -> Option<HitchLoss> {
         let context = self.context(lane);
-        (self.lost_in_hitches >= visible::ERROR).then(|| {
-            format!(
-                "{} {} {} of game time in them, and {} at {} speed overall.",
-                context.the_game(),
-                context.says("lost", "would lose"),
-                duration(self.lost_in_hitches),
-                context.says("ran", "run"),
-                percent(lane.speed.unwrap_or(0.0)),
-            )
-        })
+        let summary = format!(
+            " {} {} {} of game time in them, and {} at {} speed overall.",
+            context.the_game(),
+            context.says("lost", "would lose"),
+            duration(self.lost_in_hitches),
+            context.says("ran", "run"),
+            percent(lane.speed.unwrap_or(0.0)),
+        );
+        let raise = |how| format!(" If ticks are cheap, a higher limit would keep the lost game time ({how}).");
+        let advice = context.remedies.change_limit.map(raise).unwrap_or_default();
+        (self.lost_in_hitches >= visible::ERROR).then_some(HitchLoss { summary, advice })
     }
 
     fn context<'c>(&'c self, lane: &'c LaneSummary) -> Context<'c> {
