@@ -46,7 +46,7 @@ pub enum Trend {
     Gone,
     Better,
     Same,
-    /// The frames are still slow, under another cause's name.
+    /// It is still there, under another cause's name.
     Changed,
     Worse,
     New,
@@ -177,8 +177,9 @@ fn cause_trend(cause: Cause, [before, after]: [&Analysis; 2]) -> Option<Trend> {
         (false, false) => return None,
         (true, false) if after.account.lack(cause).is_some() => Trend::Unchecked,
         (false, true) if before.account.lack(cause).is_some() => Trend::Unchecked,
-        (true, false) if has_moved => Trend::Changed,
+        (true, false) if has_moved || after.account.reported_as(cause) != cause => Trend::Changed,
         (true, false) => Trend::Gone,
+        (false, true) if before.account.reported_as(cause) != cause => Trend::Changed,
         (false, true) => Trend::New,
         (true, true) => match trend(Better::Lower, was, is, 0.0) {
             Some(Trend::Better) if has_moved => Trend::Changed,

@@ -203,7 +203,7 @@ impl Gate {
             Figure::Cause(_) | Figure::Findings if self.part.is_some() => return Err(GateError::Part(PLAIN)),
             Figure::Cause(cause) => {
                 account.lack(cause).map_or(Ok(()), |remedy| Err(GateError::Unchecked(remedy)))?;
-                let found = account.findings.iter().filter(|finding| finding.cause == cause);
+                let found = account.findings.iter().filter(|finding| finding.cause == account.reported_as(cause));
                 found.map(|finding| finding.frame_count.max(1)).sum::<u64>() as f64
             }
             Figure::Findings => {

@@ -37,7 +37,7 @@ fn finding(rank: usize, finding: &Finding, tone: Tone) -> Block {
 }
 
 fn frames(finding: &Finding) -> String {
-    let place = |frame: usize, time: f64| format!("{frame} ({time:.2} s)");
+    let place = |frame: usize, time: f64| format!("{frame} ({time:.2}s)");
     let worst = place(finding.worst_frame, finding.worst_time_s);
     if finding.frame_count <= 1 {
         return worst;
@@ -59,6 +59,9 @@ pub fn names(causes: impl Iterator<Item = Cause>) -> String {
 pub fn coverage(account: &Account) -> Vec<(String, String)> {
     let cleared = names(account.cleared());
     let mut facts = Vec::from_iter((!cleared.is_empty()).then(|| fact("not found", cleared)));
+    facts.extend(
+        account.included.iter().map(|(cause, graver)| fact("included", format!("{cause}, in the finding {graver}"))),
+    );
     let mut remedies: Vec<&str> = Vec::new();
     for unchecked in &account.unchecked {
         if !remedies.contains(&unchecked.remedy) {

@@ -8,7 +8,6 @@ use crate::{
         Analysis,
         findings::Finding,
         millis,
-        words::span,
         work::{Phase, Split},
     },
     lanes::{Cursor, Plan},
@@ -95,7 +94,7 @@ pub fn tick_cost_sparkline(analysis: &Analysis) -> Option<Sparkline> {
     let (first, last) = (course.first()?, course.last()?);
     let values: Vec<f64> = course.iter().map(|part| part.mean_ms).collect();
     Some(Sparkline {
-        title: format!("mean tick cost, from {} to {}", span(first.mean_ms), span(last.mean_ms)),
+        title: "mean cost of a tick".into(),
         top: top(&values),
         values,
         ends: [first, last].map(|part| format!("{:.1} s", part.time_s)),

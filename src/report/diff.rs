@@ -112,7 +112,7 @@ fn verdict(diff: &Diff) -> Block {
     let facts = trends.into_iter().filter_map(|trend| {
         let names = Some(account::names(with(trend))).filter(|names| !names.is_empty())?;
         let remark = match trend {
-            Trend::Changed => " (those frames are still slow, under another cause)",
+            Trend::Changed => " (in both runs, but in one under another cause)",
             Trend::Unchecked => " (found in one run; the other cannot show it)",
             _ => "",
         };

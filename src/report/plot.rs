@@ -57,7 +57,7 @@ fn axis_label(axis: Axis, value: f64) -> String {
     match axis {
         Axis::Seconds => format!("{} s", (value * 1e3).round() / 1e3),
         Axis::Nines => {
-            format!("p{:.*}", (value.ceil() as usize).saturating_sub(1), 100.0 - 100.0 * 0.1_f64.powf(value))
+            format!("p{:.*}", (value.ceil() as usize).saturating_sub(2), 100.0 - 100.0 * 0.1_f64.powf(value))
         }
     }
 }

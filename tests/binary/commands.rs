@@ -158,7 +158,8 @@ fn text_from_a_file_stays_text_in_every_output() {
 
 #[test]
 fn diff_runs_each_side_under_its_own_policy() {
-    let text = stdout(&["diff", "synth:75hz", "synth:75hz", "--before-policy", "clamp:5/raw", "--after-policy", "clamp:5"]);
+    let text =
+        stdout(&["diff", "synth:75hz", "synth:75hz", "--before-policy", "clamp:5/raw", "--after-policy", "clamp:5"]);
     assert!(text.lines().any(|line| line.starts_with("animation error mean") && line.ends_with("better")), "{text}");
     assert!(text.contains("gone  rate-mismatch"), "{text}");
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{findings::visible, lane_summary::LaneSummary, millis},
-    timestep::Overload,
+    timestep::{Overload, Presentation},
 };
 
 /// Frames this long, at this rate or below, are a slide show.
@@ -10,11 +10,16 @@ const CRAWLING_FPS: f64 = 20.0;
 /// A mean error from which motion looks rough: a visible one in every fourth frame or so.
 pub const ROUGH_ERROR_MS: f64 = 0.75;
 
+/// A speed that is off by this much looks wrong at once.
+const PLAIN_SPEED_ERROR: f64 = 0.05;
+
 /// From the mildest to the gravest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     /// Nothing limits the catch-up after a stall.
     Unlimited,
+    /// Its speed is off by enough to drift, but not to look slow.
+    Drift,
     Judder,
     WrongSpeed,
     /// Its physics depend on the frame rate.
@@ -46,18 +51,23 @@ pub fn gravest(lane: &LaneSummary, all: &[LaneSummary]) -> Option<(Flaw, f64)> {
     let crawls = fps < CRAWLING_FPS && fps < 0.7 * best_fps;
     let least_error = all.iter().filter_map(error_ms).fold(f64::MAX, f64::min);
     let error = error_ms(lane).unwrap_or(0.0);
+    // A lane that blends has only the error that the frames force on every lane.
+    let blends = matches!(lane.subject.presentation(), Some(Presentation::Interpolate | Presentation::Extrapolate));
+    let judders = error >= least_error + ROUGH_ERROR_MS || (!blends && error >= millis(visible::ERROR));
 
     // The step that happens to be pending at the end is not lost.
     let wall_ms = lane.frames as f64 * 1e3 / fps;
     let speed_error = (lane.speed.unwrap_or(1.0) - 1.0).abs();
     let is_off_speed = speed_error >= visible::SPEED_ERROR && speed_error * wall_ms >= millis(visible::LOST_TIME);
+    let speed_steps = (speed_error / visible::SPEED_ERROR).round();
 
     let flaws = [
         (Flaw::Spiral, (crawls || has_grown) && is_unlimited && lane.triggers == 0, -fps),
         (Flaw::Crawl, crawls, -fps),
         (Flaw::UnfixedStep, !lane.has_fixed_step(), 0.0),
-        (Flaw::WrongSpeed, is_off_speed, (speed_error / visible::SPEED_ERROR).round()),
-        (Flaw::Judder, error >= least_error + ROUGH_ERROR_MS, (error / ROUGH_ERROR_MS).round()),
+        (Flaw::WrongSpeed, is_off_speed && speed_error >= PLAIN_SPEED_ERROR, speed_steps),
+        (Flaw::Judder, judders, (error / ROUGH_ERROR_MS).round()),
+        (Flaw::Drift, is_off_speed, speed_steps),
         (Flaw::Unlimited, is_unlimited, 0.0),
     ];
     flaws.into_iter().find(|&(_, applies, _)| applies).map(|(flaw, _, measure)| (flaw, measure))

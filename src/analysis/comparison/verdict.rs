@@ -71,7 +71,7 @@ fn reason(best: Rank, next: Rank) -> &'static str {
     match next.flaw.filter(|_| next.flaw != best.flaw) {
         Some((Flaw::Spiral | Flaw::Crawl, _)) => "It keeps frames coming under this load",
         Some((Flaw::UnfixedStep, _)) => "Its physics are the same at any frame rate",
-        Some((Flaw::WrongSpeed, _)) => "It stays nearest to full speed",
+        Some((Flaw::WrongSpeed | Flaw::Drift, _)) => "It stays nearest to full speed",
         Some((Flaw::Judder, _)) => "It has the smoothest motion",
         Some((Flaw::Unlimited, _)) => "It limits the catch-up after a stall",
         None if next.extrapolates && !best.extrapolates => "It is as smooth, and never overshoots",
@@ -96,7 +96,7 @@ fn sentence(lane: &LaneSummary, flaw: Option<Flaw>) -> String {
         }
         Some(Flaw::Crawl) => format!("{} at {fps} fps and {speed} speed.", says("Crawled", "Would crawl")),
         Some(Flaw::UnfixedStep) => "Its physics change with the frame rate; its zeros are by construction.".into(),
-        Some(Flaw::WrongSpeed) => format!("{} at {speed} speed and {fps} fps.", says("Ran", "Would run")),
+        Some(Flaw::WrongSpeed | Flaw::Drift) => format!("{} at {speed} speed and {fps} fps.", says("Ran", "Would run")),
         Some(Flaw::Judder) => format!("{}: motion is off by {error} a frame.", says("Juddered", "Would judder")),
         Some(Flaw::Unlimited) => {
             format!("{} up here, but nothing limits its debt after a stall.", says("Kept", "Would keep"))

@@ -30,6 +30,9 @@ pub struct Account {
     /// What other policies would do on an observed game's frames.
     pub what_ifs: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
+    /// Causes that are there, each with the graver one whose finding holds them. They must not read as cleared.
+    #[serde(skip)]
+    pub included: Vec<(Cause, Cause)>,
 }
 
 /// The slow frames, which are found first since they claim whatever a lane loses in them.
@@ -94,7 +97,23 @@ impl<'a> Survey<'a> {
         let mut unchecked = self.unchecked(&games, diagnosis);
         unchecked.retain(|unchecked| findings.iter().all(|finding| finding.cause != unchecked.cause));
         let what_ifs = what_ifs.iter().flat_map(|(lane, watch)| watch.findings(lane, by_frames)).collect();
-        Account { findings, what_ifs, unchecked }
+        let included = self.included(&findings, &games);
+        unchecked.retain(|unchecked| included.iter().all(|&(cause, _)| cause != unchecked.cause));
+        Account { findings, what_ifs, unchecked, included }
+    }
+
+    fn included(&self, findings: &[Finding], games: &[&LaneSummary]) -> Vec<(Cause, Cause)> {
+        let has = |cause: Cause| findings.iter().any(|finding| finding.cause == cause);
+        let is_slow = games.iter().filter_map(|lane| lane.speed).any(|speed| speed < 1.0 - visible::SPEED_ERROR);
+        let candidates = [
+            (Cause::Slowdown, Cause::Spiral, !self.slow.slowdowns.is_empty()),
+            (Cause::TickBudget, Cause::Spiral, true),
+            (Cause::SlowMotion, Cause::Spiral, is_slow),
+            (Cause::SlowMotion, Cause::LostRemainder, is_slow),
+            (Cause::SlowMotion, Cause::FrameLocked, is_slow),
+        ];
+        let applying = candidates.into_iter().filter(|&(cause, graver, applies)| applies && has(graver) && !has(cause));
+        applying.map(|(cause, graver, _)| (cause, graver)).collect()
     }
 
     fn claims(&self, games: &[(&LaneSummary, &Watch)], explained: Explained) -> LaneClaims {
@@ -147,7 +166,12 @@ impl From<Kind> for Cause {
 impl Account {
     /// The causes that were looked for and not found.
     pub fn cleared(&self) -> impl Iterator<Item = Cause> {
-        Cause::ALL.iter().copied().filter(|&cause| !self.has(cause) && self.lack(cause).is_none())
+        Cause::ALL.iter().copied().filter(|&cause| !self.has(self.reported_as(cause)) && self.lack(cause).is_none())
+    }
+
+    /// The cause whose finding would hold this one: usually itself.
+    pub fn reported_as(&self, cause: Cause) -> Cause {
+        self.included.iter().find(|&&(included, _)| included == cause).map_or(cause, |&(_, graver)| graver)
     }
 
     pub fn has(&self, cause: Cause) -> bool {

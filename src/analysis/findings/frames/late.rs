@@ -35,7 +35,6 @@ fn blamed(finding: Finding, blame: Blame) -> Finding {
     Finding { summary: finding.summary + &blame.sentences, blame: blame.culprit, ..finding }
 }
 
-
 pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Option<Finding> {
     hitches.first()?;
     let evidence = evidence(hitches);

@@ -10,8 +10,8 @@ mod slow;
 
 use std::ops::Range;
 
-pub use self::{late::HitchLoss, slow::SlowFrames};
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
+pub use self::{late::HitchLoss, slow::SlowFrames};
 use super::finding::Finding;
 use crate::{
     analysis::work::{Phase, Split},

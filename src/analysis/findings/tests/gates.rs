@@ -82,3 +82,12 @@ fn a_gate_on_an_assumed_policy_is_an_error_but_one_on_the_frames_is_not() {
     assert!(matches!(fails(&analysis, "slow-motion>0"), Err(GateError::Unchecked(_))));
     assert!(fails(&analysis, "hitch>0").unwrap() && fails(&analysis, "interval.max>50ms").unwrap());
 }
+
+#[test]
+fn a_cause_that_a_spiral_includes_is_not_cleared_and_fails_its_gate() {
+    let analysis = analyse_at_cost(&generated("60hz"), &["clamp:5"], 19);
+    for cause in [Cause::SlowMotion, Cause::TickBudget] {
+        assert!(analysis.account.cleared().all(|cleared| cleared != cause));
+        assert!(fails(&analysis, &format!("{cause}>0")).unwrap());
+    }
+}
