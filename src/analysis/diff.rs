@@ -119,8 +119,8 @@ impl Diff {
             }
         });
         let changes = changes.filter(|change| change.before.or(change.after).is_some()).collect();
-        let changed = |&cause: &Cause| Some(CauseChange { cause, change: cause_trend(cause, runs)? });
-        let findings = Cause::ALL.iter().filter_map(changed).collect();
+        let of_cause = |&cause: &Cause| Some(CauseChange { cause, change: cause_trend(cause, runs)? });
+        let findings = Cause::ALL.iter().filter_map(of_cause).collect();
         Self { before, after, changes, findings }
     }
 }

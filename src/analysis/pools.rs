@@ -10,7 +10,7 @@ const MOST_POOLS: usize = 24;
 
 pub struct Pools<'a> {
     /// Each holds the segments of one lane of the report: usually one.
-    pub pools: Vec<Vec<&'a LaneSpec>>,
+    pub lanes: Vec<Vec<&'a LaneSpec>>,
     pub omitted_lanes: usize,
     pub notices: Vec<String>,
 }
@@ -19,7 +19,7 @@ impl<'a> Pools<'a> {
     pub fn new(segments: &'a [Segment]) -> Self {
         let specs = segments.iter().flat_map(|segment| &segment.lanes);
         if segments.len() <= MOST_SEGMENTS {
-            return Self { pools: specs.map(|spec| vec![spec]).collect(), omitted_lanes: 0, notices: Vec::new() };
+            return Self { lanes: specs.map(|spec| vec![spec]).collect(), omitted_lanes: 0, notices: Vec::new() };
         }
         let mut pools = pool_by_policy(specs);
         let mut notices =
@@ -32,7 +32,7 @@ impl<'a> Pools<'a> {
             ));
             pools.truncate(MOST_POOLS);
         }
-        Self { pools, omitted_lanes, notices }
+        Self { lanes: pools, omitted_lanes, notices }
     }
 }
 

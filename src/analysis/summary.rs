@@ -58,7 +58,7 @@ impl Analysis {
     /// `progress` is told each further share of the work that is done; the shares add up to about 1.
     pub fn new(trace: &Trace, plan: &Plan, progress: impl Fn(f64) + Sync) -> Self {
         let segments = plan.segments(trace.frames.len());
-        let Pools { pools, omitted_lanes, notices } = Pools::new(&segments);
+        let Pools { lanes: pools, omitted_lanes, notices } = Pools::new(&segments);
         let mut notices = [trace.notices.clone(), notices].concat();
         let game = pools.iter().map(|pool| &pool[0].subject).find(|subject| subject.origin != Origin::Assumed);
         // Lazy, so that a lane which needs no survey runs beside it.

@@ -11,7 +11,7 @@ use crate::{
 pub fn run(args: &CheckArgs) -> Result<Verdict> {
     let mut policies = options::policies(&args.policy, args.tick_rate)?;
     if policies.is_empty() {
-        policies.push(Policy { rate: args.tick_rate.unwrap_or(Rate::DEFAULT), ..Policy::default() });
+        policies.push(Policy::default().with_rate(args.tick_rate.unwrap_or(Rate::DEFAULT)));
     }
     let (mut lines, mut verdict) = (Vec::new(), Verdict::Done);
     for policy in &policies {

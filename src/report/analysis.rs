@@ -1,6 +1,5 @@
 //! The report: the frames, the game's loop, each lane, the findings and the verdict.
 
-pub use super::lanes::comparison_table;
 use super::{
     account, charts,
     document::{Block, Medium, Table, fact, figure},

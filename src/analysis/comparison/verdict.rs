@@ -23,6 +23,7 @@ pub struct Verdict {
 
 /// How a lane ranks: each field decides only where those before it tie.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent tie-breakers, in order")]
 struct Rank {
     flaw: Option<(Flaw, f64)>,
     /// Overshooting at every collision is worse than a step of delay.

@@ -23,8 +23,7 @@ const NAMED_SHARE: f64 = 0.1;
 pub struct Blame {
     /// The recorder's label for most of the lateness.
     pub culprit: Option<String>,
-    /// Each starts with a space.
-    pub sentences: String,
+    sentences: Vec<String>,
     pub remedy: Option<String>,
 }
 
@@ -40,24 +39,31 @@ impl Blame {
         blame
     }
 
+    /// A finding's summary, with where the time went.
+    pub fn added_to(&self, summary: String) -> String {
+        [vec![summary], self.sentences.clone()].concat().join(" ")
+    }
+
     fn add_processor(&mut self, frames: &Table, late: &[Late]) {
-        let (mut by_gpu, mut by_cpu, mut known) = (0, 0, 0);
+        let (mut graphics, mut processor, mut known) = (0, 0, 0);
         for late in late {
             let is_bound =
                 |column| Some(frames.get(column, late.index - 1)? >= BOUND_SHARE * frames.dt(late.index) as f64);
             // The CPU also counts as busy while the driver holds it back, so only the GPU's time can clear the GPU.
             let Some(is_gpu_bound) = is_bound(Column::GpuBusy) else { continue };
             known += 1;
-            by_gpu += usize::from(is_gpu_bound);
-            by_cpu += usize::from(!is_gpu_bound && is_bound(Column::CpuBusy) == Some(true));
+            graphics += usize::from(is_gpu_bound);
+            processor += usize::from(!is_gpu_bound && is_bound(Column::CpuBusy) == Some(true));
         }
         let (verdict, frames, remedy) = match known {
             0 => return,
-            _ if 2 * by_gpu >= known => {
-                ("bound by the GPU", by_gpu, Some("Lighten what the GPU draws in these frames."))
+            _ if 2 * graphics >= known => {
+                ("bound by the GPU", graphics, Some("Lighten what the GPU draws in these frames."))
             }
-            _ if 2 * by_cpu >= known => ("bound by the CPU", by_cpu, Some("Profile the CPU's work in these frames.")),
-            _ if by_gpu + by_cpu > 0 => ("bound by a processor, and the rest waited", by_gpu + by_cpu, None),
+            _ if 2 * processor >= known => {
+                ("bound by the CPU", processor, Some("Profile the CPU's work in these frames."))
+            }
+            _ if graphics + processor > 0 => ("bound by a processor, and the rest waited", graphics + processor, None),
             _ => ("waiting, with neither processor busy", known, None),
         };
         let which = if frames == known {
@@ -65,7 +71,7 @@ impl Blame {
         } else {
             format!("{frames} of {known} slow frames were")
         };
-        self.sentences += &format!(" {which} {verdict}.");
+        self.sentences.push(format!("{which} {verdict}."));
         self.remedy = remedy.map(String::from);
     }
 
@@ -82,7 +88,7 @@ impl Blame {
             .filter(|&(_, share)| share >= NAMED_SHARE)
             .map(|(name, share)| format!("{:.0}% {name}", 100.0 * share))
             .collect();
-        self.sentences += &format!(" The slow frames' time was {}.", named.join(", "));
+        self.sentences.push(format!("The slow frames' time was {}.", named.join(", ")));
         self.remedy = Some(match totals[0].0 {
             Phase::Waiting if times_all_work(frames) => WAITING.into(),
             Phase::Waiting => "Profile the rest of the frame: other logic, drawing, loading, or a wait.".into(),
@@ -108,7 +114,7 @@ impl Blame {
             .iter()
             .take(3)
             .map(|(label, (_, count))| format!("{label} ({})", words::count(*count as u64, "frame")));
-        self.sentences += &format!(" The recorder blames {}.", named.collect::<Vec<_>>().join(", "));
+        self.sentences.push(format!("The recorder blames {}.", named.collect::<Vec<_>>().join(", ")));
         self.remedy = Some(match culprit {
             "garbage collection" => "Make less garbage, and collect a little in every frame, not all at once.".into(),
             "waiting" => WAITING.into(),

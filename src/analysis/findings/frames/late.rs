@@ -32,7 +32,7 @@ fn evidence(frames: &[Late]) -> Evidence {
 }
 
 fn blamed(finding: Finding, blame: Blame) -> Finding {
-    Finding { summary: finding.summary + &blame.sentences, blame: blame.culprit, ..finding }
+    Finding { summary: blame.added_to(finding.summary), blame: blame.culprit, ..finding }
 }
 
 pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Option<Finding> {

@@ -25,7 +25,7 @@ pub fn slow_frames(trace: &Trace) -> Vec<usize> {
     let mut indices = slow.isolated();
     indices.extend(slow.crowded);
     indices.extend(slow.slowdowns.into_iter().flatten());
-    indices.sort();
+    indices.sort_unstable();
     indices.dedup();
     indices
 }

@@ -113,7 +113,7 @@ impl Pacing {
         );
         let rises = self.frames().iter().filter(|&&index| trace.frames.dt(index) > trace.frames.dt(index - 1));
         let blame = Blame::of(trace, rises.map(|&index| Late { index, excess: jump(&trace.frames, index) }));
-        let summary = summary + &blame.sentences;
+        let summary = blame.added_to(summary);
         finding(&self.uneven, summary, advice(trace, slow))
     }
 }

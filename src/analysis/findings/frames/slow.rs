@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     analysis::findings::{nearby::Nearby, visible},
-    timestep::{MILLISECOND, Nanos},
+    timestep::{MILLISECOND, Nanos, Rate},
     trace::{DisplayBasis, Table, Trace, Vsync},
 };
 
@@ -63,7 +63,7 @@ impl SlowFrames {
         }
         let lengths = sorted_sample(judged.clone(), |index| Some(frames.dt(index)));
         let jumps = sorted_sample(judged.start + 1..judged.end, |index| Some(jump(frames, index)));
-        let refresh = trace.basis.display.refresh().map(|rate| rate.period());
+        let refresh = trace.basis.display.refresh().map(Rate::period);
         let timer = grid::coarse_timer(&lengths);
         let usual = usual_length(frames, judged.clone());
         let scatter = jumps[jumps.len() / 2];
@@ -92,7 +92,7 @@ impl SlowFrames {
     /// The hitches and misses together, in order.
     pub fn isolated(&self) -> Vec<usize> {
         let mut indices: Vec<usize> = self.hitches.iter().chain(&self.misses).map(|late| late.index).collect();
-        indices.sort();
+        indices.sort_unstable();
         indices
     }
 
@@ -123,8 +123,8 @@ impl SlowFrames {
     /// `scatter` is the median jump in length from one frame to the next.
     fn find_hitches(&mut self, trace: &Trace, scatter: Nanos) {
         let (frames, judged) = (&trace.frames, self.judged.clone());
-        let missed = self.isolated();
-        let mut misses = Nearby::new(&missed, 0, 0);
+        let already_found = self.isolated();
+        let mut misses = Nearby::new(&already_found, 0, 0);
         let (mut hitches, mut crowded) = (Vec::new(), Vec::new());
         // A frame that stands out from its neighbours' median stands out from one of these three.
         let glances = |index: usize| {

@@ -72,23 +72,22 @@ impl LostTime {
         let worst = self.worst_episode.as_ref();
         evidence.total = (self.net + self.in_start_up).max(worst.map_or(0, |episode| episode.evidence.total));
 
-        let mut summary =
-            format!("{} {} at {} speed", context.the_game(), context.says("ran", "would run"), speed(context));
+        let ran = format!("{} {} at {} speed", context.the_game(), context.says("ran", "would run"), speed(context));
         let lost = duration(evidence.total);
         let frames = count(evidence.count, "frame");
-        summary += &if lane.dropped_ms > 0.0 && span(lane.dropped_ms) != lost {
+        let mut sentences = vec![if lane.dropped_ms > 0.0 && span(lane.dropped_ms) != lost {
             let all = span(lane.dropped_ms);
-            format!(" and {} {all}. {frames} account for {lost} of that.", context.says("lost", "lose"))
+            format!("{ran} and {} {all}. Of that, {lost} is in {frames}.", context.says("lost", "lose"))
         } else {
-            format!(" and {} {lost} behind, in {frames}.", context.says("fell", "fall"))
-        };
+            format!("{ran} and {} {lost} behind, in {frames}.", context.says("fell", "fall"))
+        }];
         if let Some(episode) = worst.filter(|episode| 2 * episode.length() < running) {
             let speed = percent((1.0 - episode.evidence.total as f64 / episode.length() as f64).max(0.0));
             let from = duration(context.trace.first_time + episode.time.start);
-            summary += &format!(" The worst stretch, {} from {from} on, is at {speed}.", duration(episode.length()));
+            sentences.push(format!("The worst stretch, {} from {from} on, is at {speed}.", duration(episode.length())));
         }
-        summary += &limit(context);
-        Some(context.finding(Cause::SlowMotion, &evidence, summary, advice(context)))
+        sentences.extend(limit(context));
+        Some(context.finding(Cause::SlowMotion, &evidence, sentences.join(" "), advice(context)))
     }
 
     fn gain(&self, context: &Context) -> Finding {
@@ -111,12 +110,13 @@ fn speed(context: &Context) -> String {
     percent(context.lane.speed.unwrap_or(0.0))
 }
 
-fn limit(context: &Context) -> String {
-    match context.policy().lowest_full_speed_fps().filter(|_| context.lane.triggers > 0) {
-        Some(fps) if fps.is_finite() => format!(" Its limit needs {} fps for full speed.", number(fps)),
-        Some(_) => " Its limit discards the leftover time at any frame rate.".into(),
-        None => String::new(),
-    }
+fn limit(context: &Context) -> Option<String> {
+    let fps = context.policy().lowest_full_speed_fps().filter(|_| context.lane.triggers > 0)?;
+    Some(if fps.is_finite() {
+        format!("Its limit needs {} fps for full speed.", number(fps))
+    } else {
+        "Its limit discards the leftover time at any frame rate.".into()
+    })
 }
 
 fn advice(context: &Context) -> String {

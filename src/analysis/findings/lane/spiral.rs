@@ -101,8 +101,12 @@ impl Spirals {
         );
         // Without a limit no time is lost, and the speed would be false comfort.
         if let Some(speed) = lane.speed.filter(|&speed| speed < 1.0 - visible::SPEED_ERROR) {
-            summary +=
-                &format!(" {} {} at {} speed.", context.the_game(), context.says("ran", "would run"), percent(speed));
+            summary = format!(
+                "{summary} {} {} at {} speed.",
+                context.the_game(),
+                context.says("ran", "would run"),
+                percent(speed)
+            );
         }
         Some(context.finding(Cause::Spiral, &self.evidence, summary, advice(context.remedies)))
     }

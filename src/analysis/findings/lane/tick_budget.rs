@@ -72,7 +72,8 @@ impl TickBudget {
             duration(self.tight_simulated / self.tight_ticks as Nanos),
         );
         if self.overruns > 0 {
-            summary += &format!(" In {} it {} the step.", self.overruns, context.says("overran", "would overrun"));
+            summary =
+                format!("{summary} In {} it {} the step.", self.overruns, context.says("overran", "would overrun"));
         }
         let advice = format!(
             "Little is left for the rest of the frame, and a slower machine will spiral. Make the tick cheaper, or lower \

@@ -73,7 +73,7 @@ fn a_run_of_slow_frames_of_any_length_is_found_whole() {
         let analysis = analyse(&trace, &[]);
         let finding = only(&analysis, if length < 8 { Hitch } else { Slowdown });
         assert!((finding.impact_ms - length as f64 * (65.0 - FRAME_MS)).abs() < 0.01, "{length} frames");
-        assert_eq!(slow_frames(&trace), Vec::from_iter(300..300 + length));
+        assert_eq!(slow_frames(&trace), (300..300 + length).collect::<Vec<_>>());
     }
 }
 
@@ -87,7 +87,7 @@ fn a_freeze_within_a_slowdown_is_a_hitch_and_is_counted_once() {
 
 #[test]
 fn a_fast_menu_does_not_make_the_game_a_slowdown() {
-    assert_eq!(causes(&analyse(&frames([&[1.0; 2000][..], &[FRAME_MS; 3600]].concat()), &[])), []);
+    assert_eq!(causes(&analyse(&frames([vec![1.0; 2000], vec![FRAME_MS; 3600]].concat()), &[])), []);
 }
 
 #[test]
