@@ -1,6 +1,6 @@
 //! The dashboard: its state, the keys that change it, and the panels that show it. It reads no clock and no tty.
 //!
-//! Imports go one way. From the bottom: `theme`, `keys` and `canvas`; `surface`, `painter` and `simulation`; the two
+//! Imports go one way. From the bottom: `theme`, `keys` and `canvas`; `surface`, `painter` and `simulation`; `profile`; the two
 //! sources of frames, `live` and `replay`; the `model` that screens share; `panels`; `screens` and `popups`; `app`.
 
 mod app;

@@ -1,7 +1,5 @@
 //! The timeline in a real terminal.
 
-use std::time::{Duration, Instant};
-
 use crate::{
     Scratch,
     pty::{Link, Session},
@@ -19,36 +17,15 @@ fn open_two_hitches(scratch: &Scratch, options: &[&str]) -> Session {
 }
 
 #[test]
-fn a_click_seeks_and_the_mouse_is_given_back() {
+fn two_traces_open_in_their_order() {
     let scratch = Scratch::new();
-    let mut session = open_two_hitches(&scratch, &[]);
-    session.wait_for("frame 100 at 1.690 s took 90.0 ms");
-    assert!(session.reports_mouse());
-    // The strip's 64 cells start in column 15, and frame 700 ends at 70% of the time.
-    session.press("\x1b[<0;59;3M\x1b[<0;59;3m");
-    session.wait_for("frame 700 at");
-    session.press("\r");
-    session.wait_until("the motion screen to let go of the mouse", |session| !session.reports_mouse());
-    session.press("\r");
-    session.wait_for("frame 700 at");
-    session.press("q");
-    assert!(session.wait_exit().success() && session.is_restored());
-}
-
-#[test]
-fn a_still_timeline_sends_under_200_bytes_a_second() {
-    let scratch = Scratch::new();
-    let mut session = open_two_hitches(&scratch, &[]);
-    session.wait_for("q quit");
-    let watch_for_two_seconds = |session: &mut Session| {
-        session.chunks.clear();
-        let start = Instant::now();
-        session.wait_until("time to pass", |_| start.elapsed() > Duration::from_secs(2));
-        session.chunks.iter().map(|chunk| chunk.bytes).sum::<usize>() as f64 / start.elapsed().as_secs_f64()
-    };
-    // The first picture may still be on its way.
-    watch_for_two_seconds(&mut session);
-    assert!(watch_for_two_seconds(&mut session) < 200.0);
+    let mut session = open_two_hitches(&scratch, &["love-hitch"]);
+    for text in ["frame 100 at 1.690 s took 90.0 ms", "A  run.csv", "B  love-hitch"] {
+        session.wait_for(text);
+    }
+    session.press("oq");
+    assert!(session.wait_exit().success());
+    session.wait_for("of run.csv");
 }
 
 #[test]

@@ -12,6 +12,15 @@ use std::{
 /// Up to this many frames, even eight lanes are done within a redraw or so.
 pub const QUICK: usize = 65_536;
 
+/// Whether work over a whole trace should be done again. A growing one must have grown by a share of what was last
+/// covered, so that all the passes together take linear time.
+pub fn is_due_again(covered: usize, frames: usize, is_growing: bool) -> bool {
+    const LEAST_NEW_FRAMES: usize = 60;
+    const SHARE: usize = 16;
+    let wanted = if is_growing && covered > 0 { LEAST_NEW_FRAMES.max(covered / SHARE) } else { 1 };
+    frames >= covered + wanted
+}
+
 /// Results on their way. Dropping it tells the work that nobody waits for them.
 pub struct Job<T> {
     results: Receiver<T>,

@@ -2,6 +2,7 @@
 //!
 //! What is on screen needs only the first two, so they come first, and the rest follows in the background.
 
+mod diagnosis;
 mod figures;
 mod job;
 mod lanes;
@@ -13,13 +14,14 @@ use std::{ops::Range, sync::Arc};
 pub use recent::Recent;
 
 use self::{
+    diagnosis::Diagnosis,
     figures::{Figures, LaneFigures},
-    job::{Job, take_result},
+    job::{Job, is_due_again, take_result},
     lanes::Lanes,
     survey::Survey,
 };
 use crate::{
-    analysis::{self, Analysis, FrameStats, findings::Finding},
+    analysis::{self, FrameStats, findings::Finding},
     lanes::{GameLoop, LongestFrames, Overrides, Plan, Segment, Simulated},
     timestep::{Nanos, SECOND},
     trace::{Event, Trace},
@@ -33,15 +35,6 @@ pub enum Growth {
     Complete,
     Followed,
     Live,
-}
-
-/// Whether work over a whole trace should be done again. A growing one must have grown by a share of what was last
-/// covered, so that all the passes together take linear time.
-fn is_due_again(covered: usize, frames: usize, is_growing: bool) -> bool {
-    const LEAST_NEW_FRAMES: usize = 60;
-    const SHARE: usize = 16;
-    let wanted = if is_growing && covered > 0 { LEAST_NEW_FRAMES.max(covered / SHARE) } else { 1 };
-    frames >= covered + wanted
 }
 
 pub struct Profile {
@@ -66,10 +59,7 @@ pub struct Profile {
     survey: Survey,
     selection: Option<Range<usize>>,
     figures: Figures,
-    findings: Option<Vec<Finding>>,
-    analysed: usize,
-    /// With the version of the plan that it was started under.
-    analysis: Option<Job<(u64, Vec<Finding>)>>,
+    diagnosis: Diagnosis,
     revision: u64,
 }
 
@@ -91,9 +81,7 @@ impl Profile {
             survey: Survey::default(),
             selection: None,
             figures: Figures::default(),
-            findings: None,
-            analysed: 0,
-            analysis: None,
+            diagnosis: Diagnosis::default(),
             revision: 0,
         };
         profile.take_in_frames();
@@ -163,7 +151,7 @@ impl Profile {
 
     /// None until the analysis is done, and in a live run.
     pub fn findings(&self) -> Option<&[Finding]> {
-        self.findings.as_deref()
+        self.diagnosis.findings.as_deref()
     }
 
     pub fn selection(&self) -> Option<Range<usize>> {
@@ -198,7 +186,7 @@ impl Profile {
     }
 
     pub fn is_working(&self) -> bool {
-        let has_job = self.fit.is_some() || self.analysis.is_some();
+        let has_job = self.fit.is_some() || self.diagnosis.is_working();
         has_job || self.lanes.is_walking() || self.survey.is_working() || self.figures.is_working()
     }
 
@@ -233,7 +221,11 @@ impl Profile {
         }
         let range = self.measured_range(cursor);
         has_changed |= self.figures.cover(&self.trace, &self.lanes, self.lanes.segment_at(cursor), range);
-        has_changed |= self.analyse();
+        has_changed |= self.diagnosis.collect();
+        if self.growth != Growth::Live && !self.is_working() {
+            self.diagnosis.start_if_due(&self.trace, &self.plan, self.is_growing());
+            has_changed |= self.diagnosis.collect();
+        }
         self.revision += u64::from(has_changed);
     }
 
@@ -269,8 +261,7 @@ impl Profile {
     fn restart_lanes(&mut self) {
         self.plan_version += 1;
         self.figures = Figures::default();
-        self.findings = None;
-        self.analysed = 0;
+        self.diagnosis.discard();
     }
 
     /// Fits a followed game's loop again: its first few frames show neither its limit nor its blending.
@@ -292,23 +283,5 @@ impl Profile {
                 self.restart_lanes();
             }
         }
-    }
-
-    /// An analysis cannot be stopped, so it waits for all else, and only one runs at a time.
-    fn analyse(&mut self) -> bool {
-        let frames = self.trace.frames.len();
-        if self.growth != Growth::Live && !self.is_working() && is_due_again(self.analysed, frames, self.is_growing()) {
-            let (trace, plan, version) = (Arc::clone(&self.trace), self.plan.clone(), self.plan_version);
-            self.analysed = frames;
-            self.analysis = Some(Job::start(frames, move |reporter| {
-                reporter.send((version, Analysis::new(&trace, &plan, |_| {}).account.findings));
-            }));
-        }
-        let mut has_changed = false;
-        while let Some((version, findings)) = take_result(&mut self.analysis) {
-            self.findings = Some(findings).filter(|_| version == self.plan_version);
-            has_changed = true;
-        }
-        has_changed
     }
 }

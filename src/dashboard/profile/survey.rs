@@ -2,10 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{
-    is_due_again,
-    job::{Job, take_result},
-};
+use super::job::{Job, is_due_again, take_result};
 use crate::{
     analysis::{FrameStats, findings::slow_frames},
     trace::Trace,

@@ -33,7 +33,9 @@ impl Scale {
         let usual = values.get(values.len() / 2).copied().unwrap_or(0);
         let highest = values.last().copied().unwrap_or(0);
         let ceiling = usual.max(ordinary).saturating_mul(HEADROOM).max(ORDINARY_HITCH);
-        let top = round_up(highest.min(ceiling).max(usual.saturating_mul(5) / 4));
+        // Cutting a bar short is worth it only if the others gain much.
+        let shown = if highest / 2 > ceiling { ceiling } else { highest };
+        let top = round_up(shown.max(usual.saturating_mul(5) / 4));
         Self { top, overflows: highest > top }
     }
 
