@@ -25,7 +25,7 @@ fn two_traces_open_in_their_order() {
     }
     session.press("oq");
     assert!(session.wait_exit().success());
-    session.wait_for("of run.csv");
+    session.wait_for("run.csv: 1000 frames");
 }
 
 #[test]

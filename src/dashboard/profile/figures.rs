@@ -57,7 +57,9 @@ impl Figures {
             has_changed = true;
         }
         if let Some(figures) = self.lanes.as_mut().filter(|_| range.end > self.range.end) {
-            figures.iter_mut().for_each(|lane| lane.extend(trace, range.end, segment.frames.end));
+            for lane in figures {
+ lane.extend(trace, range.end, segment.frames.end);
+}
             self.range = range;
             has_changed = true;
         }

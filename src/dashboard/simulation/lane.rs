@@ -19,6 +19,7 @@ pub struct Picture {
 }
 
 /// What makes a lane's frames.
+#[expect(clippy::large_enum_variant, reason = "there are eight at most, and a box would cost every frame a hop")]
 enum Driver {
     Live(Simulated),
     Replay(Cursor),

@@ -67,7 +67,7 @@ pub fn draw(surface: &mut Surface, sight: &Sight, state: &str) {
     match run.findings() {
         Some([]) => {}
         Some(findings) => {
-            items.push((2, Span::styled(words::count(findings.len() as u64, "finding"), surface.theme.finding())))
+            items.push((2, Span::styled(words::count(findings.len() as u64, "finding"), surface.theme.finding())));
         }
         None if run.is_working() => items.push((2, Span::styled("analysing", FAINT))),
         None => {}

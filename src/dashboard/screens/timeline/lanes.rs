@@ -168,7 +168,7 @@ fn draw_figure(
         surface.text_before(chart.x - 1, chart.y, if has_values { &top } else { "" }, FAINT);
     }
     if !has_values && !values.is_empty() && subject.is_observed() {
-        surface.text(chart.x, chart.bottom() - 1, "unknown here: it takes the watched and drawn positions", FAINT);
+        surface.text(chart.x, chart.bottom() - 1, "unknown: the trace does not say where the game drew", FAINT);
     }
     if known().max() == Some(0) {
         surface.text(chart.x, chart.bottom() - 1, "none in these frames", FAINT);

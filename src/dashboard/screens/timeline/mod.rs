@@ -172,7 +172,7 @@ fn state(model: &Model) -> String {
         Some(replay) if replay.is_searching() => "searching".into(),
         Some(replay) if replay.playback.is_following() && !replay.is_paused => "following".into(),
         Some(replay) if replay.playback.is_growing() && replay.is_paused => "PAUSED; End follows".into(),
-        Some(replay) if replay.is_paused && replay.playback.speed != 1.0 => {
+        Some(replay) if replay.is_paused && !(0.99..1.01).contains(&replay.playback.speed) => {
             format!("PAUSED {}x", replay.playback.speed)
         }
         Some(replay) if replay.is_paused => "PAUSED".into(),

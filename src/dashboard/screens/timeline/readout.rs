@@ -59,20 +59,20 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
     draw_title(surface, sight);
     let (area, theme) = (sight.layout.readout, surface.theme);
     let lanes: Vec<&Checkpoints> = sight.profile.lanes().at(sight.cursor).collect();
-    let mut lines = vec![measured(sight, theme)];
+    let mut text = vec![measured(sight, theme)];
     let rows_for_lanes = usize::from(area.height) - 1;
     if lanes.len() <= rows_for_lanes {
-        lines.extend(lanes.iter().enumerate().map(|(row, lane)| lane_clauses(sight, theme, row, lane)));
+        text.extend(lanes.iter().enumerate().map(|(row, lane)| lane_clauses(sight, theme, row, lane)));
     } else {
         // The focused lane has a line to itself if another is left for the rest.
-        lines.push(lane_clauses(sight, theme, sight.focus, lanes[sight.focus]));
+        text.push(lane_clauses(sight, theme, sight.focus, lanes[sight.focus]));
         let others = lanes.iter().enumerate().filter(|&(row, _)| row != sight.focus);
         let briefly: Vec<Clause> =
             others.map(|(row, lane)| lane_clauses(sight, theme, row, lane).swap_remove(0)).collect();
-        lines.extend(briefly.chunks(briefly.len().div_ceil((rows_for_lanes - 1).max(1))).map(<[Clause]>::to_vec));
+        text.extend(briefly.chunks(briefly.len().div_ceil((rows_for_lanes - 1).max(1))).map(<[Clause]>::to_vec));
     }
-    lines.extend(finding_here(sight, theme, area.width));
-    for (y, clauses) in (area.top()..area.bottom()).zip(lines) {
+    text.extend(finding_here(sight, theme, area.width));
+    for (y, clauses) in (area.top()..area.bottom()).zip(text) {
         write_clauses(surface, Rect { y, height: 1, ..area }, clauses);
     }
 }

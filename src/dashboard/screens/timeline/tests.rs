@@ -347,6 +347,11 @@ fn the_read_out_shows_at_every_size() {
     }
 }
 
+#[test]
+fn the_help_names_the_timelines_keys() {
+    User::replaying(three_hitches(), &[]).type_in("?").sees("next, previous stutter").sees("go to a frame or a time");
+}
+
 #[derive(Debug, Clone)]
 enum Input {
     Key(KeyCode),
