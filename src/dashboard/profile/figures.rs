@@ -58,8 +58,8 @@ impl Figures {
         }
         if let Some(figures) = self.lanes.as_mut().filter(|_| range.end > self.range.end) {
             for lane in figures {
- lane.extend(trace, range.end, segment.frames.end);
-}
+                lane.extend(trace, range.end, segment.frames.end);
+            }
             self.range = range;
             has_changed = true;
         }
