@@ -195,8 +195,7 @@ impl Table {
         if index == cells.len() {
             cells.push(value);
         } else {
-            cells.resize(cells.len().max(index + 1), f64::NAN);
-            cells[index] = value;
+            set_out_of_turn(cells, index, value);
         }
     }
 
@@ -280,6 +279,12 @@ impl Table {
             }
         }
     }
+}
+
+#[cold]
+fn set_out_of_turn(cells: &mut Vec<f64>, index: usize, value: f64) {
+    cells.resize(cells.len().max(index + 1), f64::NAN);
+    cells[index] = value;
 }
 
 #[cfg(test)]

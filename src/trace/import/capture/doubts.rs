@@ -17,6 +17,7 @@ const CONDEMNING_RARITY: usize = 10;
 /// Engines clamp a delta at 30 fps or slower.
 const SHORTEST_CLAMP: Nanos = 33 * MILLISECOND;
 const FEWEST_CLAMPED: usize = 5;
+const FRAMES_TO_JUDGE_A_CLOCK: usize = 10_000;
 
 /// A present that takes less than the display's interval divided by this came in a burst.
 const BURST_RATIO: Nanos = 5;
@@ -35,6 +36,7 @@ pub(super) struct Doubts {
     /// Among the shorter frames: how many there are, and how many equal the one before.
     shorter: usize,
     shorter_repeats: usize,
+    previous_shorter: Nanos,
 }
 
 impl Doubts {
@@ -47,8 +49,8 @@ impl Doubts {
             self.shown += usize::from(index >= seen);
             let shown = frames.time(index) + delay;
             let lateness = shown - next_shown;
-            let own_work = if index + 1 < frames.len() { frames.dt(index + 1) } else { 0 };
-            if lateness > WILD_LATENESS || delay > own_work + LONGEST_DELAY {
+            let own_work = || if index + 1 < frames.len() { frames.dt(index + 1) } else { 0 };
+            if lateness > WILD_LATENESS || (delay > LONGEST_DELAY && delay - own_work() > LONGEST_DELAY) {
                 self.wild += 1;
                 self.wildest = self.wildest.max(delay);
             } else if lateness > ROUNDING {
@@ -86,18 +88,20 @@ impl Doubts {
     }
 
     pub fn look_for_a_clamp(&mut self, frames: &Table) {
-        let longest = frames.dts(0..frames.len()).max().unwrap_or(0);
-        if longest > self.longest_dt {
-            self.longest_dt = longest;
-            self.longest_count = 0;
-        }
-        let mut previous = 0;
+        let (mut longest, mut count) = (self.longest_dt, self.longest_count);
         for dt in frames.dts(0..frames.len()) {
-            let is_shorter = dt < self.longest_dt;
-            self.longest_count += usize::from(!is_shorter);
-            self.shorter += usize::from(is_shorter);
-            self.shorter_repeats += usize::from(is_shorter && dt == previous);
-            previous = if is_shorter { dt } else { previous };
+            if dt >= longest {
+                count = if dt == longest { count + 1 } else { 1 };
+                longest = dt;
+            }
+        }
+        (self.longest_dt, self.longest_count) = (longest, count);
+
+        let wanted = FRAMES_TO_JUDGE_A_CLOCK - self.shorter;
+        for dt in frames.dts(0..frames.len()).filter(|&dt| dt < longest).take(wanted) {
+            self.shorter += 1;
+            self.shorter_repeats += usize::from(dt == self.previous_shorter);
+            self.previous_shorter = dt;
         }
     }
 

@@ -10,7 +10,7 @@ pub use skipped::Skipped;
 pub use stream::Stream;
 
 use self::{doubts::Doubts, skipped::SkipLog};
-use super::options::Options;
+use super::{options::Options, table::cell};
 use crate::{
     timestep::{Nanos, Rate, SECOND},
     trace::{Column, DisplayBasis, Error, Event, MAX_FRAMES, OutputBasis, Table, Trace, Vsync, grid::Grid},
@@ -74,7 +74,7 @@ impl Capture {
 
     /// Sends the coming frames to the stream with this key, and returns its index.
     pub fn select(&mut self, key: [&[u8]; 3]) -> Result<usize, String> {
-        let key = key.map(String::from_utf8_lossy);
+        let key = key.map(cell::text);
         self.current = match self.streams.iter().position(|stream| stream.key == key) {
             Some(index) => index,
             // The first stream is for formats that have no keys.

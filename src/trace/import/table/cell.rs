@@ -1,5 +1,7 @@
 //! The text of one cell, and the checks on a time read from one.
 
+use std::borrow::Cow;
+
 use crate::{
     timestep::Nanos,
     trace::{MAX_FRAME_TIME, Unit},
@@ -12,6 +14,11 @@ pub fn trim(cell: &[u8]) -> &[u8] {
         [b'"', inner @ .., b'"'] => inner.trim_ascii(),
         bare => bare,
     }
+}
+
+/// The same as `String::from_utf8_lossy`, which is slow to find that text is valid.
+pub fn text(cell: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
 }
 
 /// A cell for a message: short, and with control characters escaped.

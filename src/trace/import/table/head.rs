@@ -169,8 +169,8 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
     for row in scanner.rows(text, &sheet) {
         let whole = text[offset..row.next].trim_ascii_end();
         if !whole.iter().all(|byte| b" \t,;\"".contains(byte)) && lines.len() < HEAD_LINES {
-            let cells = row.cells().map(String::from_utf8_lossy).collect();
-            lines.push(Line { number, offset, text: String::from_utf8_lossy(whole), cells });
+            let cells = row.cells().map(cell::text).collect();
+            lines.push(Line { number, offset, text: cell::text(whole), cells });
         }
         number += row.lines;
         offset = row.next;

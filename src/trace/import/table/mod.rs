@@ -1,6 +1,7 @@
 //! Text with rows and cells, as people and programs really save it. Nothing here knows any particular format.
 
 pub mod cell;
+mod decimal;
 mod head;
 mod notation;
 mod sheet;

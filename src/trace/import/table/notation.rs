@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{cell, split::Separator};
+use super::{cell, decimal::short_decimal, split::Separator};
 use crate::trace::Unit;
 
 /// The decimal mark. The other of point and comma may then separate thousands.
@@ -56,15 +56,22 @@ impl Notation {
         }
     }
 
-    /// The number in an untrimmed cell of `text`, or NaN.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
-    pub(super) fn parse_in(self, text: &[u8], cell: Range<usize>) -> f64 {
+    /// Parses untrimmed cells of `text`, with NaN for those that hold no number.
+    #[inline(never)]
+    pub(super) fn parse_all<'a>(
+        self,
+        text: &[u8],
+        cells: impl Iterator<Item = Range<usize>>,
+        numbers: impl Iterator<Item = &'a mut f64>,
+    ) {
         let mark = if self.mark == Mark::Comma { b',' } else { b'.' };
-        if cell.is_empty() {
-            return f64::NAN;
+        for (cell, number) in cells.zip(numbers) {
+            *number = match short_decimal(text, cell.clone(), mark) {
+                Some(value) => value,
+                None if cell.is_empty() => f64::NAN,
+                None => self.parse_slowly(&text[cell]),
+            };
         }
-        short_decimal(text, cell.clone(), mark).unwrap_or_else(|| self.parse_slowly(&text[cell]))
     }
 
     #[inline(never)]
@@ -77,14 +84,19 @@ impl Notation {
 
 /// Whether a cell is a number in any notation.
 pub(super) fn is_number(cell: &str) -> bool {
-    Mark::Either.parse(split_unit(cell).0).is_some()
+    cell.starts_with(|c: char| !c.is_ascii_alphabetic()) && Mark::Either.parse(split_unit(cell).0).is_some()
 }
 
 impl Mark {
     /// The mark that most of the numerals prove. `1,234` proves nothing, while `1,23` and `1.234,5` do.
     pub(super) fn shown_by<'a>(numerals: impl Iterator<Item = &'a str>) -> Option<Self> {
+        const DECISIVE_LEAD: i32 = 20;
         let mut lead_of_point = 0;
-        for numeral in numerals.filter(|numeral| numeral.bytes().any(|byte| matches!(byte, b'.' | b','))) {
+        let with_marks = numerals.filter(|numeral| numeral.bytes().any(|byte| matches!(byte, b'.' | b',')));
+        for numeral in with_marks {
+            if i32::abs(lead_of_point) == DECISIVE_LEAD {
+                break;
+            }
             lead_of_point += i32::from(Self::Point.parse(numeral).is_some());
             lead_of_point -= i32::from(Self::Comma.parse(numeral).is_some());
         }
@@ -184,60 +196,9 @@ pub(super) fn time_of_day(cell: &str) -> Option<f64> {
     (is_date && is_zone && seconds.is_finite()).then_some(seconds)
 }
 
-const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-
-/// Reads a signed decimal of up to 16 characters, eight at a time. That is nearly every cell, and several times
-/// as fast as a general parser. The result is the same, since one division of exact numbers rounds correctly.
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "it runs for every cell of a file")]
-fn short_decimal(text: &[u8], cell: Range<usize>, mark: u8) -> Option<f64> {
-    let before_end: &[u8; 16] = text.get(..cell.end)?.last_chunk()?;
-    let is_negative = text[cell.start] == b'-';
-    let length = cell.len() - usize::from(is_negative);
-    let word = |at: usize| before_end[at..].first_chunk().map(|bytes| u64::from_le_bytes(*bytes));
-    let (digits, decimals) = match length {
-        1..=8 => eight_digits(word(8)?, length, mark).filter(|(_, decimals)| length > 1 || decimals.is_none())?,
-        9..=16 => match (eight_digits(word(0)?, length - 8, mark)?, eight_digits(word(8)?, 8, mark)?) {
-            ((high, decimals), (low, None)) => (high * 100_000_000 + low, decimals.map(|count| count + 8)),
-            ((high, None), (low, decimals)) => (high * 10_000_000 + low, decimals),
-            _ => return None,
-        },
-        _ => return None,
-    };
-    let size = decimals.map_or(digits as f64, |count| digits as f64 / POWERS_OF_TEN[count & 15]);
-    Some(if is_negative { -size } else { size })
-}
-
-/// The value of the last `length` characters of a word without their decimal mark, and how many follow the mark.
-#[inline(always)]
-#[allow(clippy::inline_always, reason = "it runs for every cell of a file")]
-fn eight_digits(word: u64, length: usize, mark: u8) -> Option<(i64, Option<usize>)> {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let mut digits = (word ^ (EACH_BYTE * u64::from(b'0'))) & (u64::MAX << (64 - 8 * length));
-    // The top bit of each byte that is over 9.
-    let others = (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80);
-    let mut decimals = None;
-    if others != 0 {
-        let shift = others.trailing_zeros() - 7;
-        if others & (others - 1) != 0 || (word >> shift) as u8 != mark {
-            return None;
-        }
-        let before_mark = digits & ((1 << shift) - 1);
-        let after_mark = digits & (!0xff << shift);
-        digits = before_mark << 8 | after_mark;
-        decimals = Some(7 - shift as usize / 8);
-    }
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32).cast_signed(), decimals))
-}
-
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
 
     fn column(cells: &[&str]) -> Vec<f64> {
         let notation = Notation::of(cells, Mark::Either, Separator::None);
@@ -258,17 +219,5 @@ mod tests {
     fn units_and_times_of_day_are_converted() {
         assert_eq!(column(&["950µs", "16.5 ms", "1.5s"]), [0.95, 16.5, 1500.0]);
         assert_eq!(column(&["01:00:02.5", "2024-1-5 1:00:03", "2024-01-05T01:00:04Z"]), [3602.5, 3603.0, 3604.0]);
-    }
-
-    proptest! {
-        #![proptest_config(seeded(20_000))]
-
-        #[test]
-        fn the_fast_path_reads_what_the_standard_library_reads(cell in "-?[0-9]{0,10}[.x/:é-]?[0-9]{0,9}") {
-            let text = format!("99.99999999,9é99{cell}");
-            let fast = short_decimal(text.as_bytes(), text.len() - cell.len().max(1)..text.len(), b'.');
-            let usual = cell.parse::<f64>().ok().filter(|_| cell.trim_start_matches('-').len() <= 16);
-            prop_assert!(cell.is_empty() || fast == usual, "{fast:?} {usual:?}");
-        }
     }
 }

@@ -58,13 +58,15 @@ impl Scanner {
         let (starts, stride) = (sheet.starts.as_slice(), self.fields.0.len());
         sheet.numbers.resize(sheet.rows.len() * stride, 0.0);
         for (slot, &(column, notation)) in self.fields.0.iter().enumerate() {
-            for (row, numbers) in sheet.rows.iter().zip(sheet.numbers.chunks_exact_mut(stride)) {
+            let numbers = sheet.numbers.chunks_exact_mut(stride).map(|numbers| &mut numbers[slot]);
+            let cells = sheet.rows.iter().map(|row| {
                 let at = row.first_cell as usize + column;
-                numbers[slot] = if column < row.width as usize {
-                    notation.parse_in(text, self.dialect.separator.trim(text, starts[at], starts[at + 1]))
-                } else {
-                    f64::NAN
-                };
+                starts.get(at..at + 2).filter(|_| column < row.width as usize).map_or([0, 1], |it| [it[0], it[1]])
+            });
+            if self.dialect.separator == Separator::Words {
+                notation.parse_all(text, cells.map(|[start, next]| Separator::Words.trim(text, start, next)), numbers);
+            } else {
+                notation.parse_all(text, cells.map(|[start, next]| start as usize..next as usize - 1), numbers);
             }
         }
     }
@@ -152,6 +154,12 @@ impl<'a> Row<'a, '_> {
     #[inline]
     pub fn number(&self, field: Field) -> Option<f64> {
         Some(self.numbers[field.slot]).filter(|value| !value.is_nan())
+    }
+
+    /// The same, if it lies in a range.
+    #[inline]
+    pub fn number_in(&self, field: Field, range: &RangeInclusive<f64>) -> Option<f64> {
+        Some(self.numbers[field.slot]).filter(|value| range.contains(value))
     }
 
     /// The number in a column that is no field, in the usual notations.

@@ -39,9 +39,14 @@ impl Starts {
     #[inline]
     fn room(&mut self) -> &mut [u32] {
         if self.offsets.len() < self.len + STRIDE {
-            self.offsets.resize(2 * self.len + STRIDE, 0);
+            self.grow();
         }
-        &mut self.offsets[self.len..self.len + STRIDE]
+        &mut self.offsets[self.len..][..STRIDE]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.offsets.resize(2 * self.len + STRIDE, 0);
     }
 
     #[inline]
@@ -53,10 +58,12 @@ impl Starts {
     /// Adds `first` plus the place of each set bit.
     #[inline]
     fn push_bits(&mut self, first: usize, mut bits: u64) {
-        let room = self.room();
         let mut count = 0;
-        while bits != 0 {
-            room[count % STRIDE] = first as u32 + bits.trailing_zeros();
+        for slot in self.room() {
+            if bits == 0 {
+                break;
+            }
+            *slot = first as u32 + bits.trailing_zeros();
             bits &= bits - 1;
             count += 1;
         }

@@ -46,7 +46,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
 
     let is_from_a_game = [Column::Update, Column::Simulated, Column::TickWork, Column::X]
         .iter()
-        .any(|column| columns.numbers.iter().any(|(_, found)| found == column));
+        .any(|column| columns.numbers.iter().any(|found| found.column == *column));
     let format = if is_from_a_game { "tickscope trace 1 from a game" } else { "tickscope trace 1" };
     let mut trace = settings.trace;
     trace.source = Source::table(format, names[dt], Unit::Ns, UnitFrom::Format);

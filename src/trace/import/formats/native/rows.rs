@@ -1,6 +1,6 @@
 //! The rows of a trace, and whatever else a game prints among them.
 
-use std::mem::take;
+use std::{mem::take, ops::RangeInclusive};
 
 use super::settings::{Settings, check_version, comment, version};
 use crate::{
@@ -20,10 +20,16 @@ pub const EVENTS: &str = "events";
 /// A header has far fewer settings than this. Other comments may go on for ever.
 const MAX_COMMENTS: usize = 64;
 
+pub struct Numbers {
+    field: Field,
+    pub column: Column,
+    valid: RangeInclusive<f64>,
+}
+
 /// Where a header puts the columns of [`Column::ALL`].
 pub struct Columns {
     pub dt: Field,
-    pub numbers: Vec<(Field, Column)>,
+    pub numbers: Vec<Numbers>,
     pub labels: Vec<(usize, Column)>,
     pub events: Option<usize>,
     pub width: usize,
@@ -36,7 +42,10 @@ impl Columns {
         let (labels, numbers): (Vec<_>, Vec<_>) = found.partition(|(_, column)| column.kind() == Kind::Label);
         Self {
             dt: field(dt),
-            numbers: numbers.into_iter().map(|(at, column)| (field(at), column)).collect(),
+            numbers: numbers
+                .into_iter()
+                .map(|(at, column)| Numbers { field: field(at), column, valid: valid_range(column) })
+                .collect(),
             labels,
             events: position(EVENTS),
             width: names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1,
@@ -44,7 +53,7 @@ impl Columns {
     }
 
     pub fn notice_of_unknown(&self, names: &[&str]) -> Option<String> {
-        let numbers = self.numbers.iter().map(|(field, _)| field.column).chain([self.dt.column]);
+        let numbers = self.numbers.iter().map(|numbers| numbers.field.column).chain([self.dt.column]);
         let known: Vec<usize> = numbers.chain(self.labels.iter().map(|label| label.0)).chain(self.events).collect();
         let is_unknown = |(at, name): &(usize, &&str)| !known.contains(at) && !name.is_empty() && **name != DT;
         let unknown: Vec<String> =
@@ -73,7 +82,7 @@ impl Rows {
     fn is_whole(&self, row: &Row, dt: f64) -> bool {
         const SHORTEST_LIKELY_FRAME: f64 = (MILLISECOND / 10) as f64;
         let is_readable =
-            |(field, _): &(Field, Column)| row.number(*field).is_some() || row.cell(field.column).is_empty();
+            |Numbers { field, .. }: &Numbers| row.number(*field).is_some() || row.cell(field.column).is_empty();
         let is_as_wide = row.width() == self.columns.width
             || row.cell(self.columns.width).is_empty() && row.width() > self.columns.width;
         (is_as_wide && (dt >= SHORTEST_LIKELY_FRAME || dt.fract() == 0.0))
@@ -102,6 +111,16 @@ impl Rows {
         Ok(Verdict::NewColumns(Box::new(fields)))
     }
 
+    #[cold]
+    fn count_bad_cells(&self, row: &Row, capture: &mut Capture) {
+        for Numbers { field, valid, .. } in &self.columns.numbers {
+            let text = row.cell(field.column);
+            if row.number_in(*field, valid).is_none() && !cell::is_absent(text) {
+                capture.skip(Skipped::BadCell, text);
+            }
+        }
+    }
+
     fn read_text_cells(&self, row: &Row, index: usize, capture: &mut Capture) {
         for &(at, column) in &self.columns.labels {
             let text = row.cell(at);
@@ -120,13 +139,12 @@ impl Rows {
     }
 }
 
-/// Whether a number makes sense in a column.
-#[inline]
-fn is_valid(value: f64, column: Column) -> bool {
+/// The numbers that make sense in a column.
+fn valid_range(column: Column) -> RangeInclusive<f64> {
     match column.kind() {
-        Kind::Time => (0.0..=MAX_FRAME_TIME as f64).contains(&value),
-        Kind::Count => (0.0..=f64::from(u32::MAX)).contains(&value),
-        Kind::Length | Kind::Label => value.is_finite(),
+        Kind::Time => 0.0..=MAX_FRAME_TIME as f64,
+        Kind::Count => 0.0..=f64::from(u32::MAX),
+        Kind::Length | Kind::Label => f64::MIN..=f64::MAX,
     }
 }
 
@@ -138,12 +156,16 @@ impl Format for Rows {
             Some(dt) => self.previous_dt = dt,
         }
         let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?;
-        for &(field, column) in &self.columns.numbers {
-            match row.number(field) {
-                Some(value) if is_valid(value, column) => capture.stream().frames.set(column, index, value),
-                _ if cell::is_absent(row.cell(field.column)) => {}
-                _ => capture.skip(Skipped::BadCell, row.cell(field.column)),
+        let frames = &mut capture.stream().frames;
+        let mut has_bad_cell = false;
+        for Numbers { field, column, valid } in &self.columns.numbers {
+            match row.number_in(*field, valid) {
+                Some(value) => frames.set(*column, index, value),
+                None => has_bad_cell |= !cell::is_absent(row.cell(field.column)),
             }
+        }
+        if has_bad_cell {
+            self.count_bad_cells(row, capture);
         }
         self.read_text_cells(row, index, capture);
         self.comments.clear();

@@ -65,7 +65,9 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let mut fields = Fields::default();
     let mut field = |column| fields.add(column, head.notation(index + 1, column).in_unit(Unit::Ms));
     let mut optional = |names: &[&str]| find(names).map(&mut field);
-    let key_columns = key.into_iter().flatten();
+    let [sync_interval, frame_type] = ["syncinterval", "frametype"].map(|name| header.column(name));
+    let slow = key.into_iter().chain([sync_interval, frame_type]).flatten();
+    let width = header.cells.len();
     let columns = Columns {
         displayed_time: optional(&["displayedtime"]),
         in_present_call: optional(if timing == Timing::BetweenPresents { &["msinpresentapi"] } else { &[] }),
@@ -76,12 +78,11 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         interval: interval.into_iter().map(&mut field).collect(),
         delay: delay.into_iter().map(&mut field).collect(),
         dropped: header.column("dropped"),
-        sync_interval: header.column("syncinterval"),
-        frame_type: header.column("frametype"),
-        key_span: key_columns.clone().min().unwrap_or(header.cells.len())
-            ..=key_columns.max().unwrap_or(header.cells.len()),
+        sync_interval,
+        frame_type,
+        slow_span: slow.clone().min().unwrap_or(width)..=slow.max().unwrap_or(width),
         key,
-        width: header.cells.len(),
+        width,
         timing,
         unit,
     };

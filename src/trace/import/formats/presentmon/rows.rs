@@ -22,8 +22,8 @@ const RENDERED_TYPES: [&[u8]; 6] = [b"Application", b"", b"NA", b"NotSet", b"Uns
 
 pub struct Columns {
     pub key: [Option<usize>; 3],
-    /// The run of columns that holds the whole key.
-    pub key_span: RangeInclusive<usize>,
+    /// The run of columns that holds the key, the frame type and the sync interval, which seldom change.
+    pub slow_span: RangeInclusive<usize>,
     pub interval: Vec<Field>,
     /// Empty if the capture did not track the display.
     pub delay: Vec<Field>,
@@ -62,7 +62,6 @@ impl Columns {
         Ok(cell::span(total, Unit::Ms).filter(|&delay| delay > 0))
     }
 
-    #[inline]
     fn is_generated(&self, row: &Row) -> bool {
         let kind = self.frame_type.map_or(RENDERED_TYPES[0], |at| row.cell(at));
         kind != RENDERED_TYPES[0] && !RENDERED_TYPES.iter().any(|known| known.eq_ignore_ascii_case(kind))
@@ -82,32 +81,38 @@ struct StreamState {
     generated: Option<Nanos>,
 }
 
+/// What most rows share with the one before, so that it is read only when its text changes.
+struct SlowCells {
+    written: Vec<u8>,
+    stream: usize,
+    is_generated: bool,
+    sync_interval: Option<f64>,
+}
+
 pub struct Rows {
     columns: Columns,
     disagreement: Option<Disagreement>,
-    /// As it was written. Most rows belong to the same stream as the one before.
-    latest_key: Option<Vec<u8>>,
-    current: usize,
+    latest: Option<SlowCells>,
     streams: Vec<StreamState>,
 }
 
 impl Rows {
     pub fn new(columns: Columns, disagreement: Option<Disagreement>) -> Self {
-        Self { columns, disagreement, latest_key: None, current: 0, streams: Vec::new() }
+        Self { columns, disagreement, latest: None, streams: Vec::new() }
     }
 
-    #[inline]
-    fn select_stream(&mut self, row: &Row, capture: &mut Capture) -> Result<(), String> {
-        let written = row.raw(self.columns.key_span.clone());
-        if self.latest_key.as_deref() != Some(written) {
-            written.clone_into(self.latest_key.get_or_insert_default());
-            self.current = capture.select(self.columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
-            if self.current >= self.streams.len() {
-                self.streams.resize_with(self.current + 1, StreamState::default);
-                capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
-            }
+    /// Also sends the coming frames to the row's stream.
+    fn read_slow_cells(&mut self, row: &Row, capture: &mut Capture) -> Result<&mut SlowCells, String> {
+        let columns = &self.columns;
+        let stream = capture.select(columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
+        if stream >= self.streams.len() {
+            self.streams.resize_with(stream + 1, StreamState::default);
+            capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
         }
-        Ok(())
+        let mut written = self.latest.take().map_or_else(Vec::new, |latest| latest.written);
+        row.raw(columns.slow_span.clone()).clone_into(&mut written);
+        let sync_interval = columns.sync_interval.and_then(|at| row.parse(at));
+        Ok(self.latest.insert(SlowCells { written, stream, is_generated: columns.is_generated(row), sync_interval }))
     }
 
     #[cold]
@@ -136,9 +141,13 @@ impl Format for Rows {
                 return self.read_untimed(row, field, capture);
             }
         }
-        self.select_stream(row, capture)?;
-        let (columns, state) = (&self.columns, &mut self.streams[self.current]);
-        if columns.is_generated(row) {
+        let written = row.raw(self.columns.slow_span.clone());
+        let &mut SlowCells { stream, is_generated, sync_interval, .. } = match &mut self.latest {
+            Some(latest) if latest.written == written => latest,
+            _ => self.read_slow_cells(row, capture)?,
+        };
+        let (columns, state) = (&self.columns, &mut self.streams[stream]);
+        if is_generated {
             state.generated = Some(match (columns.timing, state.generated) {
                 (Timing::BetweenPresents, earlier) => earlier.unwrap_or(0) + interval,
                 (Timing::FromFrameStart, Some(earlier)) => earlier + columns.between_presents(row),
@@ -154,7 +163,7 @@ impl Format for Rows {
             in_present_call: time(columns.in_present_call),
             cpu_busy: time(columns.cpu_busy),
             gpu_busy: time(columns.gpu_busy),
-            sync_interval: columns.sync_interval.and_then(|at| row.parse(at)),
+            sync_interval,
             clock: columns.clock.and_then(|(field, tick)| Some(row.number(field)? * tick)),
         };
         match (take(&mut state.generated), columns.timing) {
