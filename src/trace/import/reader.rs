@@ -150,7 +150,8 @@ impl Rows {
     /// Reads the rows of a sheet, and returns how much text they took. It stops early where the columns change.
     fn read(&mut self, text: &[u8], sheet: &Sheet) -> Result<usize, Error> {
         let (mut length, mut new_fields) = (0, None);
-        for row in self.scanner.rows(text, sheet) {
+        for index in 0..sheet.row_count() {
+            let row = self.scanner.row(text, sheet, index);
             let bytes = row.next - length;
             self.capture.line = self.line;
             self.frameless_bytes += bytes;

@@ -36,7 +36,8 @@ pub(super) fn short_decimal(text: &[u8], cell: Range<usize>, mark: u8) -> Option
         }
         _ => return None,
     };
-    let size = digits as f64 / POWERS_OF_TEN[decimals % POWERS_OF_TEN.len()];
+    let size =
+        if decimals == 0 { digits as f64 } else { digits as f64 / POWERS_OF_TEN[decimals % POWERS_OF_TEN.len()] };
     Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
 }
 

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::{timestep::Nanos, trace::Unit};
 
+/// The text of this many rows is still in the fastest cache when their numbers are parsed.
+const ROWS_AT_ONCE: usize = 64;
+
 /// A column whose numbers are parsed ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Field {
@@ -41,25 +44,30 @@ impl Scanner {
     pub fn scan(&self, text: &[u8], is_last: bool, sheet: &mut Sheet) {
         sheet.starts.truncate(0);
         sheet.rows.clear();
-        let mut start = 0;
-        while start < text.len() {
+        let (mut start, mut parsed) = (0, 0);
+        while let Some(&first_byte) = text.get(start) {
             let first_cell = sheet.starts.as_slice().len();
             let Some(end) = self.dialect.split(text, start, is_last, &mut sheet.starts) else { break };
             let width = sheet.starts.as_slice().len() - first_cell - 1;
             let [first_cell, width, next, lines] = [first_cell, width, end.next, end.lines].map(|it| it as u32);
-            sheet.rows.push(Extent { first_cell, width, next, lines });
+            sheet.rows.push(Extent { first_cell, width, next, lines, first_byte });
             start = end.next;
+            if sheet.rows.len() == parsed + ROWS_AT_ONCE {
+                self.parse_numbers(text, sheet, parsed);
+                parsed = sheet.rows.len();
+            }
         }
-        self.parse_numbers(text, sheet);
+        self.parse_numbers(text, sheet, parsed);
     }
 
     /// A column at a time, since its cells look alike and the processor then predicts every branch.
-    fn parse_numbers(&self, text: &[u8], sheet: &mut Sheet) {
+    fn parse_numbers(&self, text: &[u8], sheet: &mut Sheet, first_row: usize) {
         let (starts, stride) = (sheet.starts.as_slice(), self.fields.0.len());
-        sheet.numbers.resize(sheet.rows.len() * stride, 0.0);
+        sheet.numbers.resize(sheet.numbers.len().max(sheet.rows.len() * stride), 0.0);
         for (slot, &(column, notation)) in self.fields.0.iter().enumerate() {
-            let numbers = sheet.numbers.chunks_exact_mut(stride).map(|numbers| &mut numbers[slot]);
-            let cells = sheet.rows.iter().map(|row| {
+            let numbers =
+                sheet.numbers[first_row * stride..].chunks_exact_mut(stride).map(|numbers| &mut numbers[slot]);
+            let cells = sheet.rows[first_row..].iter().map(|row| {
                 let at = row.first_cell as usize + column;
                 starts.get(at..at + 2).filter(|_| column < row.width as usize).map_or([0, 1], |it| [it[0], it[1]])
             });
@@ -71,18 +79,19 @@ impl Scanner {
         }
     }
 
-    /// The rows of a sheet that this scanner made of this text.
+    /// A row of a sheet that this scanner made of this text.
     #[inline]
-    pub fn rows<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet) -> impl Iterator<Item = Row<'a, 's>> + use<'a, 's> {
-        let (separator, stride) = (self.dialect.separator, self.fields.0.len());
-        sheet.rows.iter().enumerate().map(move |(index, row)| Row {
+    pub fn row<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet, index: usize) -> Row<'a, 's> {
+        let (row, stride) = (&sheet.rows[index], self.fields.0.len());
+        Row {
             text,
-            separator,
+            separator: self.dialect.separator,
             starts: &sheet.starts.as_slice()[row.first_cell as usize..][..=row.width as usize],
             numbers: &sheet.numbers[index * stride..][..stride],
+            first_byte: row.first_byte,
             next: row.next as usize,
             lines: row.lines as usize,
-        })
+        }
     }
 
     pub fn line_end(&self) -> u8 {
@@ -96,6 +105,7 @@ struct Extent {
     width: u32,
     next: u32,
     lines: u32,
+    first_byte: u8,
 }
 
 /// Reused from one stretch to the next: fresh memory costs more than parsing does.
@@ -107,6 +117,12 @@ pub struct Sheet {
     numbers: Vec<f64>,
 }
 
+impl Sheet {
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+}
+
 /// A row has at least one cell.
 #[derive(Debug, Clone, Copy)]
 pub struct Row<'a, 's> {
@@ -114,6 +130,7 @@ pub struct Row<'a, 's> {
     separator: Separator,
     starts: &'s [u32],
     numbers: &'s [f64],
+    first_byte: u8,
     /// The offset of the next row.
     pub next: usize,
     /// More than one if a quoted cell holds line breaks.
@@ -198,8 +215,7 @@ impl<'a> Row<'a, '_> {
 
     #[inline]
     pub fn is_comment(&self) -> bool {
-        let first_byte = self.text.get(self.starts[0] as usize);
-        !first_byte.is_some_and(u8::is_ascii_alphanumeric) && cell::is_comment(self.cell(0))
+        !self.first_byte.is_ascii_alphanumeric() && cell::is_comment(self.cell(0))
     }
 
     pub fn is_blank(&self) -> bool {
