@@ -71,6 +71,10 @@ fn bad_input_names_the_line_the_cause_and_the_remedy() {
         ("dt_us\n16,667\n16,667\n", "thousands separators"),
         ("dt,delta\n16,16\n", "pass --column with one of \"dt\", \"delta\""),
         ("", "empty"),
+        (
+            "FrameType,MsBetweenPresents\nAMD AFMF,8e7\nAMD AFMF,8e7\n",
+            " line 3: generated frames go on for over 24 hours",
+        ),
         ("PK\x03\x04\0\0", "not text"),
         ("# tickscope trace 2\ndt_ns\n1\n", "newer tickscope"),
         ("Frame, Time (ms)\n1,0\n2,16\n3,8\n", " line 4: the clock runs backwards"),

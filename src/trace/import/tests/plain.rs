@@ -159,3 +159,10 @@ fn json_arrays_follow_the_rules_for_tables() {
     assert_eq!(millis(r#"{"name":"a","frameTimes":[16,17]}"#), [16, 17]);
     assert!(refusal("[60,61,60]").contains("or fps"));
 }
+
+#[test]
+fn a_clock_may_start_again_below_a_second_header() {
+    let run = file("time", |Frame { s, .. }| format!("{s:.6}"));
+    let trace = open_text(run.repeat(2)).unwrap();
+    assert_eq!((trace.frames.len(), trace.events), (2 * (COUNT - 1), vec![(COUNT - 1, Event::Restart)]));
+}

@@ -143,10 +143,10 @@ impl Format for Rows {
             Reading::Clock => {
                 let now = self.clock(row)?;
                 // The first reading of a run starts its first frame.
-                match self.previous {
-                    Some(previous) if !capture.is_restarting() => drop(capture.push(self.step(previous.time, now)?)?),
-                    _ => capture.begin_run(),
+                if let Some(previous) = self.previous.filter(|_| !capture.is_restarting()) {
+                    capture.push(self.step(previous.time, now)?)?;
                 }
+                capture.begin_run();
                 now
             }
         };

@@ -5,7 +5,7 @@ use std::{mem::take, ops::RangeInclusive};
 use crate::{
     timestep::Nanos,
     trace::{
-        Unit,
+        MAX_FRAME_TIME, Unit,
         import::{
             capture::{Capture, Disagreement, Skipped},
             formats::{
@@ -148,11 +148,15 @@ impl Format for Rows {
         };
         let (columns, state) = (&self.columns, &mut self.streams[stream]);
         if is_generated {
-            state.generated = Some(match (columns.timing, state.generated) {
+            let time = match (columns.timing, state.generated) {
                 (Timing::BetweenPresents, earlier) => earlier.unwrap_or(0) + interval,
                 (Timing::FromFrameStart, Some(earlier)) => earlier + columns.between_presents(row),
                 (Timing::FromFrameStart, None) => 0,
-            });
+            };
+            if time > MAX_FRAME_TIME {
+                return Err("generated frames go on for over 24 hours, the limit for a frame".into());
+            }
+            state.generated = Some(time);
             return Ok(Verdict::Ignored);
         }
 
