@@ -230,8 +230,8 @@ impl Dashboard {
     }
 
     pub fn end_feed(&mut self) {
-        if let Some((replay, simulation)) = self.model.replay_mut() {
-            replay.end_feed(simulation);
+        if let Some((replay, _)) = self.model.replay_mut() {
+            replay.end_feed();
         }
     }
 }

@@ -77,12 +77,14 @@ pub struct Replay {
     pub shows_lanes: bool,
     seeker: Seeker,
     search: Option<Search>,
+    /// The feed ended while it was followed, and its last frames are yet to be taken in.
+    is_ending: bool,
 }
 
 impl Replay {
     pub fn new(playback: Playback, fps: Rate, simulation: &mut Simulation) -> Self {
         let mut replay =
-            Self { playback, fps, is_paused: false, shows_lanes: true, seeker: Seeker::default(), search: None };
+            Self { playback, fps, is_paused: false, shows_lanes: true, seeker: Seeker::default(), search: None, is_ending: false };
         replay.refresh(simulation);
         replay
     }
@@ -132,6 +134,9 @@ impl Replay {
     /// Takes in new frames and finished work, ahead of a paint.
     pub fn refresh(&mut self, simulation: &mut Simulation) {
         self.playback.refresh();
+        if !self.playback.is_growing() && std::mem::take(&mut self.is_ending) {
+            self.settle_after_feed();
+        }
         for _ in 0..SLICES_BEFORE_PAINT {
             if !self.work(simulation) {
                 break;
@@ -258,16 +263,18 @@ impl Replay {
         self.refresh(simulation);
     }
 
-    /// The followed file has ended. One that came all at once was not a game, and opens as a file does.
-    pub fn end_feed(&mut self, simulation: &mut Simulation) {
-        let came_at_once = self.playback.is_new() && !self.is_paused;
-        let was_following = self.playback.is_following();
+    /// The followed file has ended.
+    pub fn end_feed(&mut self) {
+        self.is_ending = self.playback.is_following() && !self.is_paused;
         self.playback.end_feed();
-        self.refresh(simulation);
-        match self.longest_frame().filter(|_| !self.shows_lanes) {
-            Some(longest) if came_at_once => self.pause_on(longest),
-            Some(_) if was_following && !self.is_paused => self.seek_to_end(),
-            _ => {}
+    }
+
+    /// Stays on the last frame of a game that was being watched. A file that only came through a pipe opens as files do.
+    fn settle_after_feed(&mut self) {
+        match self.longest_frame().filter(|_| !self.shows_lanes && !self.is_paused) {
+            Some(longest) if self.playback.came_at_once() => self.pause_on(longest),
+            Some(_) => self.seek_to_end(),
+            None => {}
         }
     }
 }

@@ -101,8 +101,14 @@ impl Playback {
     }
 
     /// Whether it has only just opened. A whole file through a pipe ends in that time, and is not a game to follow.
-    pub(super) fn is_new(&self) -> bool {
+    fn is_new(&self) -> bool {
         self.played <= MOST_BEHIND
+    }
+
+    /// Whether its frames came far faster than a game makes them.
+    pub(super) fn came_at_once(&self) -> bool {
+        const TIMES_REAL_TIME: Nanos = 100;
+        self.is_new() || self.trace().frames.duration() > TIMES_REAL_TIME * self.played
     }
 
     pub(super) fn play(&mut self, elapsed: Nanos) {

@@ -313,6 +313,16 @@ fn a_followed_game_is_tracked_until_the_user_looks_back() {
 }
 
 #[test]
+fn a_whole_file_through_a_pipe_opens_on_its_longest_frame() {
+    let mut user = User::opening(Playback::new(frames(100, &[]), Overrides::default(), 1.0, true), THEME);
+    user.wait(1000 * MILLISECOND);
+    user.dashboard.extend_replay(frames(100_000, &[(50, 90)]));
+    user.dashboard.end_feed();
+    user.wait(FRAME);
+    user.sees("frame 150 at").sees("PAUSED");
+}
+
+#[test]
 fn two_runs_share_one_scale_and_one_time() {
     let mut both = playback(three_hitches(), &[]);
     both.compare_with(frames(1000, &[]));
