@@ -83,8 +83,15 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(playback: Playback, fps: Rate, simulation: &mut Simulation) -> Self {
-        let mut replay =
-            Self { playback, fps, is_paused: false, shows_lanes: true, seeker: Seeker::default(), search: None, is_ending: false };
+        let mut replay = Self {
+            playback,
+            fps,
+            is_paused: false,
+            shows_lanes: true,
+            seeker: Seeker::default(),
+            search: None,
+            is_ending: false,
+        };
         replay.refresh(simulation);
         replay
     }

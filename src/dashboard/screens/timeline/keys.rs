@@ -40,7 +40,7 @@ enum Action {
 
 #[rustfmt::skip]
 static KEYS: KeyGroup<Action> = KeyGroup { title: "timeline", bindings: &[
-    bind("arrows", "left, right: move the cursor", &[(Left, Action::Move(Less)), (Right, Action::Move(More))]).hint("move", 5),
+    bind("arrows", "move the cursor", &[(Left, Action::Move(Less)), (Right, Action::Move(More))]).hint("move", 5),
     bind(", .", "one frame back, forward", &[(Char(','), Action::Step(Less)), (Char('.'), Action::Step(More))]),
     bind("< >", "a screenful back, forward", &[(Char('<'), Action::Page(Less)), (Char('>'), Action::Page(More))]),
     bind("pg keys", "a tenth back, forward", &[(PageUp, Action::Tenth(Less)), (PageDown, Action::Tenth(More))]),
