@@ -29,6 +29,8 @@ pub struct ClockCheck {
     lead: f64,
     greatest_lead: f64,
     rows: usize,
+    /// Those in which the clock stepped by the frame time, to within [`TOLERATED_SHARE`].
+    exact_rows: usize,
     frame_time: f64,
     first_dt: f64,
     last_dt: f64,
@@ -56,6 +58,7 @@ impl ClockCheck {
         if step > 0.0 && self.finest_step.is_none_or(|finest| step < finest) {
             self.finest_step = Some(step);
         }
+        self.exact_rows += usize::from((step - dt).abs() <= TOLERATED_SHARE * dt);
         self.frame_time += dt;
         self.last_dt = dt;
         self.lead += step - dt;
@@ -77,7 +80,10 @@ impl ClockCheck {
     /// How much more time the clock counted than the frames, beyond what its resolution and the ends of the capture
     /// can explain. Negative if it counted less.
     fn unexplained(&self) -> f64 {
-        let slack = self.finest_step.unwrap_or(f64::INFINITY) + self.first_dt + self.last_dt;
+        let resolution = self.finest_step.unwrap_or(f64::INFINITY);
+        // Where nearly every row matches, the clock is fine enough to show a single missing frame.
+        let is_exact = 10 * self.exact_rows >= 9 * self.rows;
+        let slack = if is_exact { resolution / 2.0 } else { resolution + self.first_dt + self.last_dt };
         (self.lead.abs() - slack).max(0.0).copysign(self.lead)
     }
 

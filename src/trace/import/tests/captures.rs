@@ -59,6 +59,8 @@ fn rows_left_out_of_a_capture_are_noticed_by_any_kind_of_clock() {
         let capture = |keep: fn(usize) -> bool| presents(name, |millis| millis * ticks_per_milli, keep);
         assert_eq!(open_text(capture(|_| true)).unwrap().notices, [""; 0], "{name}");
         assert!(refusal(capture(|frame| frame % 20 != 7)).contains("not consecutive"), "{name}");
+        let one_lost = open_text(capture(|frame| frame != 150)).unwrap();
+        assert!(one_lost.notices[0].contains("16 ms are missing"), "{name}: {:?}", one_lost.notices);
         let paused = open_text(capture(|frame| !(100..200).contains(&frame))).unwrap();
         assert!(paused.notices[0].contains("1650 ms are missing"), "{name}: {:?}", paused.notices);
     }
