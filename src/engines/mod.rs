@@ -12,7 +12,7 @@ mod monogame;
 mod unity;
 mod unreal;
 
-pub use engine::{Choice, Engine, Remedies, Setting};
+pub use engine::{Engine, Remedies, Setting};
 
 use crate::timestep::Policy;
 
