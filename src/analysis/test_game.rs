@@ -39,6 +39,12 @@ pub struct TestGame {
     pub rate: f64,
     pub limit: Limit,
     pub presentation: Presentation,
+    /// How many deltas it averages.
+    pub smoothing: usize,
+    /// What it multiplies its delta by, in the last two seconds of every five.
+    pub time_scale: f64,
+    /// Its rate in the second half.
+    pub later_rate: Option<f64>,
     pub declared: Option<&'static str>,
     /// The frame limiter's, if there is one.
     pub fps: Option<f64>,
@@ -63,6 +69,9 @@ impl Default for TestGame {
             rate: 50.0,
             limit: Limit::Drop(4),
             presentation: Presentation::Interpolate,
+            smoothing: 1,
+            time_scale: 1.0,
+            later_rate: None,
             declared: None,
             fps: Some(144.0),
             jitter: 0.0003,
@@ -83,6 +92,8 @@ impl Default for TestGame {
 struct State {
     wall: f64,
     time: f64,
+    step: f64,
+    deltas: Vec<f64>,
     accumulator: f64,
     position: Vector,
     snapshot: Vector,
@@ -143,7 +154,12 @@ impl TestGame {
 
     /// Returns how far the object moved outside a tick.
     fn update(&self, state: &mut State, dt: f64) -> f64 {
-        let step = 1.0 / self.rate;
+        let step = 1.0 / self.later_rate.filter(|_| state.wall > self.length / 2.0).unwrap_or(self.rate);
+        state.step = step;
+        state.deltas.push(dt);
+        let recent = &state.deltas[state.deltas.len().saturating_sub(self.smoothing)..];
+        let scale = if state.wall % 5.0 > 3.0 { self.time_scale } else { 1.0 };
+        let dt = scale * recent.iter().sum::<f64>() / recent.len() as f64;
         if self.path == Path::Messy && state.wall % 4.0 > 3.5 {
             return 0.0;
         }
@@ -205,11 +221,11 @@ impl TestGame {
     }
 
     fn draw(&self, state: &mut State) -> (Vector, Vector) {
-        let alpha = (state.accumulator * self.rate).min(1.0);
+        let alpha = (state.accumulator / state.step).min(1.0);
         let amount = match (self.mistake, self.presentation) {
             (Some(Kind::VariableStep | Kind::FrameLocked), _) | (_, Presentation::Raw) => 1.0,
             (Some(Kind::ReversedBlend), _) => 1.0 - alpha,
-            (Some(Kind::UnscaledBlend), _) => state.accumulator.min(1.0 / self.rate),
+            (Some(Kind::UnscaledBlend), _) => state.accumulator.min(state.step),
             (_, Presentation::Extrapolate) => 1.0 + alpha,
             _ => alpha,
         };

@@ -107,11 +107,6 @@ impl Cursor {
         iter::from_fn(move || self.next(trace))
     }
 
-    /// Whether the lane's frames are its own, and not the source's.
-    pub fn is_forecast(&self) -> bool {
-        matches!(self.lane, Lane::Forecast(_))
-    }
-
     /// From the lane's start to here.
     pub fn totals(&self) -> Totals {
         match &self.lane {

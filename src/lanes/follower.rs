@@ -103,7 +103,11 @@ impl Follower {
         self.stepper.nudge(corrected - leftover);
 
         let shift = corrected.saturating_sub(implied);
-        if self.allow(shift) {
+        if let Some(trigger) = followed.trigger.filter(|_| ticks == 0 && unrun > 0) {
+            // Floats can cost a limit its last tick, but never its only one.
+            followed.contradiction = trigger.amount.max(1);
+            self.forget_phase();
+        } else if self.allow(shift) {
             followed.learned = shift;
         } else {
             followed.contradiction = if shift > 0 { shift - self.ahead } else { -shift - self.behind };

@@ -111,7 +111,7 @@ impl Forecast {
             SourceFrame { index, time: start, dt, display: Some(self.next_time - start), output: trace.output(index) };
         let frame = self.lane.offer(source)?;
         let work = cost.saturating_mul(frame.ticks as Nanos).min(Nanos::MAX / 4);
-        self.next_time += self.length_of_frame(work);
+        self.next_time = self.end_of_frame(start, work, frames.time(index) + early);
         Some(LaneFrame { work: Some(work), ..frame })
     }
 
@@ -143,13 +143,17 @@ impl Forecast {
     }
 
     #[inline]
-    fn length_of_frame(&mut self, tick_work: Nanos) -> Nanos {
-        let work =
-            (tick_work + self.other_work.usual + std::mem::take(&mut self.spikes)).max(self.workload.shortest_frame);
+    fn end_of_frame(&mut self, start: Nanos, tick_work: Nanos, a_refresh: Nanos) -> Nanos {
+        let work = tick_work + self.other_work.usual + std::mem::take(&mut self.spikes);
+        let work = work.max(self.workload.shortest_frame);
         match self.workload.pacing {
-            Pacing::Nothing => work,
-            Pacing::Limiter { .. } => work.max(self.period),
-            Pacing::Vsync { period } => (work + period - 1) / period * period,
+            Pacing::Nothing => start + work,
+            Pacing::Limiter { .. } => start + work.max(self.period),
+            // The game's own refreshes, since at matching rates the ticks depend on their phase.
+            Pacing::Vsync { period } => {
+                let earliest = self.next_time + (work + period - 1) / period * period;
+                a_refresh + (earliest - a_refresh + period / 2).div_euclid(period) * period
+            }
         }
     }
 

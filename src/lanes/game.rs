@@ -27,7 +27,7 @@ pub struct GameLoop {
     pub drawing: Drawing,
     /// None unless the ticks were timed.
     pub workload: Option<Workload>,
-    /// If the game restarted while it was recorded, perhaps with other code, the loops of its earlier runs.
+    /// If the game restarted or changed its tick rate while it was recorded, the loops that it ran before.
     pub earlier_runs: Vec<Arc<Self>>,
 }
 

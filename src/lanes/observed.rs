@@ -35,6 +35,8 @@ pub struct Observed {
     moment: Moment,
     /// Whether that was just where the fitted blend puts it.
     was_as_fitted: bool,
+    /// The share of the latest frame by which the picture fell behind.
+    slip: f64,
     errors: ErrorMeter,
 }
 
@@ -53,6 +55,7 @@ impl Observed {
             latest_stride: 0.0,
             moment: Moment { amount: 1.0, margin: 0.0 },
             was_as_fitted: false,
+            slip: 0.0,
             errors: ErrorMeter::default(),
         }
     }
@@ -162,10 +165,19 @@ impl Observed {
 
         frame.state_age = Some(self.pending + self.trailing());
         let gap = trace.display(frame.index).map(|display| self.behind + self.trailing() + display);
-        frame.error = gap.and_then(|gap| self.errors.show(gap)).map(|error| {
-            let beyond_doubt = error - doubt;
-            if beyond_doubt > ROUNDING { beyond_doubt } else { 0 }
-        });
+        let shift = gap.and_then(|gap| Some(gap - self.errors.previous_gap.replace(gap)?));
+        let error = shift.map(|shift| self.beyond_change_of_speed(shift, frame.dt) - doubt);
+        frame.error = error.map(|error| if error > ROUNDING { error } else { 0 });
+    }
+
+    /// A game that scales its time falls behind evenly. No policy does that, and `dropped` already accounts for it.
+    #[inline]
+    fn beyond_change_of_speed(&mut self, shift: Nanos, dt: Nanos) -> Nanos {
+        if self.game.stepping != Stepping::UnknownRule {
+            return shift.abs();
+        }
+        let slip_before = std::mem::replace(&mut self.slip, shift as f64 / dt.max(1) as f64);
+        shift.abs().min((shift - (slip_before * dt as f64) as Nanos).abs())
     }
 
     #[inline]

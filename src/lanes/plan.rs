@@ -154,6 +154,9 @@ impl Plan {
         };
         let follows_recorded_changes = overrides.policies.is_empty() && game.is_none();
         let mut openings = BTreeMap::from([opening(0, None)]);
+        // A game that changes its tick rate is fitted anew from there.
+        let loops = game.iter().flat_map(|game| game.earlier_runs.iter().chain([game]));
+        openings.extend(loops.map(|run| opening(run.start, None)));
         let mut costs = vec![(0, overrides.tick_cost.unwrap_or(0))];
         let mut inputs = Vec::new();
         for (at, event) in &trace.events {

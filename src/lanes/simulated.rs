@@ -112,11 +112,6 @@ impl Simulated {
         &self.stepper
     }
 
-    /// Whether its latest frame's ticks will still be running when the next `dt` has passed.
-    pub fn is_busy_after(&self, dt: Nanos) -> bool {
-        self.since_frame + dt < self.work
-    }
-
     pub fn totals(&self) -> Totals {
         Totals { wall: self.wall, paused: 0, simulated: self.stepper.simulated(), dropped: self.stepper.dropped() }
     }

@@ -122,13 +122,39 @@ struct Evidence {
     knows_offset: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Limits {
+    noise: f64,
+    tolerance: f64,
+}
+
+/// The moves that a prediction gets wrong.
+#[derive(Clone, Copy, Default)]
+struct Misses {
+    /// By more than noise explains, which a recorder with the game's own clock shows.
+    clear: usize,
+    /// By more than the tolerance, which any recorder shows.
+    wide: usize,
+}
+
+impl Misses {
+    fn count(&mut self, error: f64, limits: Limits) {
+        self.clear += usize::from(error > 3.0 * limits.noise);
+        self.wide += usize::from(error > limits.tolerance);
+    }
+
+    fn is_far_fewer_than(self, other: Self) -> bool {
+        let is_far_fewer = |own: usize, others: usize| others >= 2 && 3 * own <= others;
+        is_far_fewer(self.clear, other.clear) || is_far_fewer(self.wide, other.wide)
+    }
+}
+
 /// How one blend does.
 struct Verdict {
     blend: Blend,
     /// For each move: its negative log-likelihood, and whether it is within the tolerance.
     moves: Vec<(f64, bool)>,
-    /// How many moves neither rounding nor noise can reconcile with it.
-    clear_misses: usize,
+    misses: Misses,
     gives_positions: bool,
 }
 
@@ -181,18 +207,27 @@ impl Evidence {
             [sound, mistaken].map(|blends| blends.iter().map(|&blend| self.try_out(blend)).collect::<Vec<_>>());
         let all = || sound.iter().chain(&mistaken);
         let unbeaten = |verdict: &&Verdict| !all().any(|other| other.beats(verdict));
-        let is_proven =
-            |verdict: &&Verdict| sound.iter().all(|innocent| innocent.is_refuted() && verdict.beats(innocent));
+        // A game that smooths its delta moves evenly, by no blend that is tried here, and must not pass for a mistake.
+        let even = self.even_motion();
+        let is_proven = |verdict: &&Verdict| {
+            verdict.misses.is_far_fewer_than(even) && sound.iter().all(|innocent| verdict.refutes(innocent))
+        };
         let best = mistaken.iter().filter(is_proven).find(unbeaten).or_else(|| sound.iter().find(unbeaten));
         let misfit = all().map(Verdict::misfit).fold(f64::MAX, f64::min);
         let Some(best) = best.filter(|best| best.explains_enough() && best.gives_positions) else {
             return (motion, misfit);
         };
 
+        // An object that crosses a pixel or two a tick is drawn much the same however it is blended.
+        let is_rivalled = sound.iter().any(|other| other.blend != best.blend && !best.beats(other));
+        let is_too_slow = motion.usual_stride < motion.rounding() * if is_rivalled { 2.0 } else { 1.0 };
+        let is_exactly_raw = || self.travelling.iter().all(|seen| seen.miss(Blend::Raw).length() == 0.0);
+        if best.blend == Blend::Raw && is_too_slow && !is_exactly_raw() {
+            return (motion, misfit);
+        }
+
         motion.blend = Some(best.blend);
-        // A game that draws its latest state has no blend to get wrong.
-        let could_hide =
-            |mistake: &&Verdict| best.blend != Blend::Raw && mistake.blend != best.blend && !best.beats(mistake);
+        let could_hide = |mistake: &&Verdict| mistake.blend != best.blend && !best.beats(mistake);
         motion.untested = mistaken.iter().filter(could_hide).map(|mistake| mistake.blend).collect();
         if !self.knows_offset {
             motion.offset = middle(&self.travelling.iter().map(|seen| seen.miss(best.blend)).collect::<Vec<_>>());
@@ -200,17 +235,37 @@ impl Evidence {
         (motion, misfit)
     }
 
+    /// How far a move may be off through rounding and noise alone, and how far before it counts as wrong.
+    fn limits(&self, index: usize) -> Limits {
+        let stride = self.travelling[index].stride.max(self.travelling[index - 1].stride);
+        let rounding = self.motion.rounding();
+        Limits { noise: rounding / 3.0 + NOISE * stride, tolerance: rounding + TOLERANCE * stride }
+    }
+
+    /// How often it is wrong to say that each frame's picture advances as far as the one before.
+    fn even_motion(&self) -> Misses {
+        let moment = |index: usize| {
+            let Seen { sighting, stride, .. } = self.travelling[index];
+            (sighting.drawn - self.motion.offset - sighting.previous).dot(sighting.stride()) / (stride * stride)
+        };
+        let advance = |index: usize| self.travelling[index].inputs.ticks as f64 + moment(index) - moment(index - 1);
+        let mut misses = Misses::default();
+        for pair in self.moves.windows(2).filter(|pair| pair[0] + 1 == pair[1]) {
+            let jerk = (advance(pair[1]) - advance(pair[0])).abs() * self.travelling[pair[1]].stride;
+            misses.count(jerk, self.limits(pair[1]));
+        }
+        misses
+    }
+
     fn try_out(&self, blend: Blend) -> Verdict {
         let rounding = self.motion.rounding();
-        let misses: Vec<Vector> = self.travelling.iter().map(|seen| seen.miss(blend)).collect();
-        let mut clear_misses = 0;
+        let offsets: Vec<Vector> = self.travelling.iter().map(|seen| seen.miss(blend)).collect();
+        let mut misses = Misses::default();
         let moves = self.moves.iter().map(|&index| {
-            let stride = self.travelling[index].stride.max(self.travelling[index - 1].stride);
-            let error = (misses[index] - misses[index - 1]).length();
-            let noise = rounding / 3.0 + NOISE * stride;
-            clear_misses += usize::from(error > 3.0 * noise);
+            let (error, limits) = ((offsets[index] - offsets[index - 1]).length(), self.limits(index));
+            misses.count(error, limits);
             // A Cauchy distribution, so that the odd teleport or bounce does not outweigh all the other frames.
-            ((error / noise).powi(2).ln_1p(), error <= rounding + TOLERANCE * stride)
+            ((error / limits.noise).powi(2).ln_1p(), error <= limits.tolerance)
         });
         let moves = moves.collect();
         let is_given = |&(seen, &miss): &(&Seen, &Vector)| {
@@ -220,9 +275,9 @@ impl Evidence {
             };
             (miss - self.motion.offset).length() <= rounding + tolerance * seen.stride
         };
-        let given = self.travelling.iter().zip(&misses).filter(is_given).count();
-        let gives_positions = !self.knows_offset || given as f64 >= LEAST_EXPLAINED * misses.len() as f64;
-        Verdict { blend, moves, clear_misses, gives_positions }
+        let given = self.travelling.iter().zip(&offsets).filter(is_given).count();
+        let gives_positions = !self.knows_offset || given as f64 >= LEAST_EXPLAINED * offsets.len() as f64;
+        Verdict { blend, moves, misses, gives_positions }
     }
 }
 
@@ -232,12 +287,15 @@ impl Verdict {
     }
 
     fn explains_enough(&self) -> bool {
-        self.moves.iter().filter(|(_, is_close)| *is_close).count() as f64 >= LEAST_EXPLAINED * self.moves.len() as f64
+        (self.moves.len() - self.misses.wide) as f64 >= LEAST_EXPLAINED * self.moves.len() as f64
     }
 
-    /// Rounding has patterns of its own, by which a wrong blend can seem the likelier. An accusation needs more.
-    fn is_refuted(&self) -> bool {
-        self.clear_misses >= 2 || !self.gives_positions
+    /// An accusation needs more than being the likelier: rounding has patterns of its own, and a game that smooths or
+    /// scales its delta has another alpha than the follower. So this must give the very moves that the other misses.
+    fn refutes(&self, innocent: &Self) -> bool {
+        // Only raw drawing can be refuted by its positions alone, since they do not depend on alpha.
+        let is_misplaced = innocent.blend == Blend::Raw && !innocent.gives_positions;
+        (is_misplaced || self.misses.is_far_fewer_than(innocent.misses)) && self.beats(innocent)
     }
 
     fn beats(&self, other: &Self) -> bool {

@@ -27,7 +27,13 @@ const SATURATED: f64 = 0.9;
 /// The lanes to run over a trace. If it holds a game's own ticks, that game leads.
 pub fn plan(trace: &Trace, overrides: &Overrides) -> Plan {
     let runs = if trace.is_observed() { Run::all(trace) } else { Vec::new() };
-    let mut games: Vec<GameLoop> = runs.into_iter().filter_map(|run| fit(trace, run.frames, run.declared)).collect();
+    let mut games: Vec<GameLoop> = Vec::new();
+    for Run { frames, mut declared } in runs {
+        // A declaration holds until the game changes its tick rate.
+        games.extend(
+            step::at_each_rate(&trace.frames, frames).into_iter().filter_map(|part| fit(trace, part, declared.take())),
+        );
+    }
     let latest = games.pop().map(|game| GameLoop { earlier_runs: games.into_iter().map(Arc::new).collect(), ..game });
     Plan::new(trace, overrides, latest.map(Arc::new))
 }
@@ -38,7 +44,7 @@ fn fit(trace: &Trace, frames: Range<usize>, declared: Option<&Policy>) -> Option
     let length = TickLength::of(&sample, declared)?;
     let mut rule = RuleFit::new(&sample, &length, declared);
     let motion = blend::fit(&sample, &mut rule.equals, rule.stepping);
-    let workload = workload::fit(&sample, rule.equals[0].exact_rate().period());
+    let workload = workload::fit(&sample, rule.equals[0].exact_rate().period(), length.is_recorded);
 
     // A blend needs an accumulator, and so does a policy that the trace declares.
     let blends = motion.is_some_and(|motion| motion.blend.is_some_and(|blend| blend != Blend::Raw));

@@ -95,6 +95,13 @@ fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
         let rivals: Vec<String> = game.rivals.iter().take(4).map(|rival| rival.rule().to_string()).collect();
         sentences.push(format!("The ticks fit {} as well. More hitches would tell them apart.", rivals.join(" and ")));
     }
+    if game.stepping == Stepping::UnknownRule {
+        sentences.push(
+            "The game may scale or smooth its delta in a way of its own. If one tick steps the physics several times, \
+             name the tick with the recorder's `tick`."
+                .into(),
+        );
+    }
     if !game.knows_step {
         sentences.push(
             "The tick rate is counted, and the speed rests on it. Record each tick's step in seconds (sim_ns).".into(),
@@ -112,7 +119,7 @@ fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
             presentation.name()
         )),
         Drawing::Measured(motion) if motion.blend.is_none() => sentences.push(
-            "How it draws is unknown: the watched object hardly moved, or was drawn by no blend of its last two states."
+            "How it draws is unknown: the watched object moved too little to tell, or no known blend gives its drawn positions."
                 .into(),
         ),
         _ => {}

@@ -19,6 +19,8 @@ const MOST_DRIFT: f64 = 0.005;
 const CONTRADICTION: f64 = 0.05;
 /// A declared policy is contradicted if its misfit is over twice the best and this many steps more.
 const CLEAR_MISFIT: f64 = 0.4;
+/// A game that smooths its delta lags the clock while its history fills.
+const SETTLING_FRAMES: u64 = 10;
 /// Limits that games state as a time, in nanoseconds.
 const USUAL_TIME_LIMITS: [Nanos; 11] = [
     33_333_333,
@@ -33,6 +35,7 @@ const USUAL_TIME_LIMITS: [Nanos; 11] = [
     500_000_000,
     1_000_000_000,
 ];
+const SUBSTEP_RATES: [u16; 6] = [30, 50, 60, 100, 120, 240];
 const SMOOTHING_FILTERS: [&str; 9] =
     ["snap:60", "mean:2", "mean:3", "mean:4", "mean:5", "mean:6", "mean:8", "mean:10", "smooth"];
 
@@ -83,7 +86,7 @@ impl Trial {
                 trial.triggers += u64::from(followed.trigger.is_some());
                 trial.shifted += followed.learned.abs();
                 trial.drift += followed.learned;
-                if followed.contradiction > 0 {
+                if followed.contradiction > 0 && trial.frames > SETTLING_FRAMES {
                     trial.contradictions += 1;
                     trial.restarts += i64::from(followed.trigger.is_some() || frames.dt(index) > 3 * step);
                     trial.misfit += CONTRADICTION + (followed.contradiction as f64 / step as f64).min(2.0);
@@ -98,8 +101,10 @@ impl Trial {
 
     fn fits(&self, step: Nanos) -> bool {
         let allowed_drift = (self.restarts * step) as f64 + MOST_DRIFT * self.wall as f64;
+        let allowed_misfit = 2.0 + 2.0 * MOST_DRIFT * self.wall as f64 / step as f64;
         self.contradictions as f64 <= (1.0 - LEAST_MATCH) * self.frames as f64
             && self.drift.abs() as f64 <= allowed_drift
+            && self.misfit <= allowed_misfit
     }
 }
 
@@ -127,6 +132,15 @@ impl Search<'_> {
         }
     }
 
+    /// Among many policies, one will explain an odd frame or two by chance, so these must beat a `needed` misfit.
+    fn try_if_clearly_better(&mut self, needed: f64, policies: impl IntoIterator<Item = Policy>) {
+        let mut wider = Search { sample: self.sample, best: Vec::new(), least_misfit: needed };
+        wider.try_all(policies);
+        if !wider.best.is_empty() {
+            *self = wider;
+        }
+    }
+
     fn is_exact(&self) -> bool {
         self.least_misfit < CONTRADICTION
     }
@@ -148,20 +162,19 @@ impl RuleFit {
             search.try_all(parse_all(["unbounded".to_owned()], rate));
             // If no frame met a limit, every limit that is high enough fits too.
             if !search.is_exact() {
-                search.try_all(parse_all(limits(sample, rate), rate));
+                search.try_if_clearly_better(
+                    search.least_misfit - CLEAR_MISFIT / 2.0,
+                    parse_all(limits(sample, rate), rate),
+                );
             }
         }
         if !search.is_exact() {
             let (plain, rate) = (search.best[0].0.rule().to_string(), search.best[0].0.rate());
-            let filtered = SMOOTHING_FILTERS.map(|filter| format!("{filter}+{plain}"));
+            let filtered =
+                SMOOTHING_FILTERS.iter().flat_map(|&filter| [filter.to_owned(), format!("{filter}+{plain}")]);
             let presets = PRESETS.iter().map(|preset| preset.name.to_owned());
-            // Among so many, one will explain an odd frame or two by chance, so they must do clearly better.
-            let needed = search.least_misfit / 2.0 - CLEAR_MISFIT;
-            let mut wider = Search { sample, best: Vec::new(), least_misfit: needed };
-            wider.try_all(parse_all(presets.chain(filtered), rate));
-            if !wider.best.is_empty() {
-                search = wider;
-            }
+            let fixed = parse_all(filtered.chain(presets), rate).filter(|policy| policy.rule().count().is_fixed());
+            search.try_if_clearly_better(search.least_misfit / 2.0 - CLEAR_MISFIT, fixed);
         }
 
         let step = search.best[0].0.exact_rate().period();
@@ -190,19 +203,26 @@ impl RuleFit {
         let frames = sample.frames;
         let simulated = |index| frames.whole(Column::Simulated, index).filter(|&time| time > 0);
         let longest = sample.indices().filter_map(simulated).max().unwrap_or(0);
-        let is_capped =
-            sample.indices().any(|index| simulated(index).is_some() && frames.dt(index) > longest + longest / 10);
+        let is_cut = |index: usize, by: Nanos| simulated(index) == Some(longest) && frames.dt(index) > longest + by;
+        let is_capped = sample.indices().any(|index| is_cut(index, longest / 10))
+            || sample.indices().filter(|&index| is_cut(index, 1000)).count() > 2;
         let cap = if is_capped { format!("max-dt:{}+", spell_duration(longest)) } else { String::new() };
-        let substeps = [30, 50, 60, 100, 120, 240].map(|hz| format!("{cap}semi-fixed@{hz}"));
-        let variable = format!("{cap}variable");
+        // Substeps show only where long frames have more of them.
+        let ticks = || sample.running(usual_rate.period()).map(|(_, ticks)| ticks).filter(|&ticks| ticks > 0);
+        let substep_rates = if ticks().min() == ticks().max() { &[][..] } else { &SUBSTEP_RATES };
+        let substeps = substep_rates.iter().map(|hz| format!("{cap}semi-fixed@{hz}"));
         let candidates = declared.filter(|policy| !policy.rule().count().is_fixed()).cloned();
-        let candidates = candidates.into_iter().chain(parse_all([variable].into_iter().chain(substeps), usual_rate));
+        let candidates =
+            candidates.into_iter().chain(parse_all([format!("{cap}variable")].into_iter().chain(substeps), usual_rate));
         let trials = candidates.map(|policy| (Trial::run(frames, &sample.stretches, &policy, f64::MAX), policy));
         let (trial, policy) = trials.min_by_key(|(trial, _)| trial.contradictions).unwrap_or_default();
 
         // The recorder's clock is not always the engine's, so a step within a tenth of the frame is the frame's.
-        let is_frames_own =
-            |index| simulated(index).is_none_or(|time| (time - frames.dt(index).min(longest)).abs() <= time / 10);
+        let is_frames_own = |index| {
+            let dt = frames.dt(index);
+            simulated(index)
+                .is_none_or(|time| (time - dt).abs() <= time / 10 || (is_capped && time == longest && dt > time))
+        };
         let strays = sample.indices().filter(|&index| !is_frames_own(index)).count() as u64;
         let fits = (trial.contradictions + strays) as f64 <= (1.0 - LEAST_MATCH) * trial.frames as f64;
         Self {

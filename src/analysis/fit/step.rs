@@ -1,16 +1,22 @@
 //! How long a game's ticks are: always the same, or as long as the frame.
 
+use std::ops::Range;
+
 use super::sample::Sample;
 use crate::{
     analysis::rank::{median, quantile},
     timestep::{Nanos, Policy, Rate},
-    trace::Column,
+    trace::{Column, Table},
 };
 
 /// A step that is a 32-bit float, or is rounded to a microsecond, is still within this share of its rate.
 const ROUNDING: f64 = 2e-4;
-/// A game may switch between a few tick rates. More lengths than this are a variable step.
+/// A game may switch between a few tick rates, or scale its step for a while. More lengths than this, in most of
+/// its ticks, are a variable step.
 const MOST_FIXED_LENGTHS: usize = 8;
+const LONGEST_STEP: f64 = 0.5e9;
+/// A tick rate has changed if the new step lasts this many ticking frames.
+const LEAST_FRAMES_AT_A_RATE: usize = 30;
 /// Without the game time of its ticks, a rate this near to the one counted is worth trying.
 const NEAR: f64 = 0.05;
 const COMMON_RATES: [u16; 20] = [10, 15, 20, 24, 25, 30, 40, 50, 60, 64, 72, 75, 90, 100, 120, 125, 128, 144, 200, 240];
@@ -44,6 +50,10 @@ impl TickLength {
     /// None if there is no step, or one that cannot be in seconds.
     fn recorded(ticked: &[Ticked]) -> Option<Self> {
         let usual = median(ticked.iter().map(|frame| frame.step))?;
+        // A first argument of 1, or a step in milliseconds, would have the game run many times too fast.
+        if usual > LONGEST_STEP && median(ticked.iter().map(|frame| frame.dt))? < usual as Nanos / 4 {
+            return None;
+        }
         let odd: Vec<&Ticked> = ticked.iter().filter(|frame| (frame.step / usual - 1.0).abs() > ROUNDING).collect();
         let as_long_as_the_frame = odd.iter().filter(|frame| (frame.simulated - frame.dt).abs() < 1000).count();
         let mut lengths: Vec<i64> = odd.iter().map(|frame| (frame.step.ln() / ROUNDING) as i64).collect();
@@ -51,7 +61,7 @@ impl TickLength {
         lengths.dedup();
         // A steady frame rate shows a variable step only at its hitches, where the step may also be capped.
         let follows_the_usual_frame = median(ticked.iter().map(|frame| (frame.simulated - frame.dt).abs()))? < 1000;
-        let is_variable = lengths.len() > MOST_FIXED_LENGTHS
+        let is_variable = (lengths.len() > MOST_FIXED_LENGTHS && 2 * odd.len() > ticked.len())
             || 2 * as_long_as_the_frame > odd.len()
             || (follows_the_usual_frame
                 && odd.iter().any(|frame| frame.simulated > frame.dt / 100 && frame.step > usual * 1.5));
@@ -78,6 +88,53 @@ impl TickLength {
         let counted = [Rate::from_hz(hz.round()), Rate::from_hz((hz * 2.0).round() / 2.0)].into_iter().flatten();
         let rates = declared.map(Policy::rate).into_iter().chain(near).chain(counted).collect();
         Some(Self { rates, is_recorded: false, is_variable: false })
+    }
+}
+
+/// Frames whose ticks all have one length.
+struct Stretch {
+    frames: Range<usize>,
+    step: f64,
+    ticking_frames: usize,
+    simulated: f64,
+}
+
+/// Cuts a run where the game changed its tick rate for good, so that each part has one step.
+pub fn at_each_rate(frames: &Table, run: Range<usize>) -> Vec<Range<usize>> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for index in run.clone() {
+        let Some(simulated) = frames.get(Column::Simulated, index).filter(|&time| time > 0.0) else { continue };
+        let ticks = frames.get(Column::Ticks, index).unwrap_or(1.0);
+        let is_full = stretches.len() > MOST_FIXED_LENGTHS;
+        match stretches.last_mut() {
+            Some(latest) if (simulated - latest.step * ticks).abs() <= ROUNDING * simulated => {
+                latest.ticking_frames += 1;
+                latest.simulated += simulated;
+            }
+            _ if is_full => return vec![run],
+            latest => {
+                let start = latest.map_or(run.start, |latest| {
+                    latest.frames.end = index;
+                    index
+                });
+                stretches.push(Stretch {
+                    frames: start..run.end,
+                    step: simulated / ticks,
+                    ticking_frames: 1,
+                    simulated,
+                });
+            }
+        }
+    }
+    // A step that is scaled for slow motion leaves the rate as it was.
+    let is_a_rate = |stretch: &Stretch| {
+        let wall = frames.time_of_first(stretch.frames.end) - frames.time_of_first(stretch.frames.start);
+        stretch.ticking_frames >= LEAST_FRAMES_AT_A_RATE && stretch.simulated > 0.7 * wall as f64
+    };
+    if stretches.len() > 1 && stretches.iter().all(is_a_rate) {
+        stretches.into_iter().map(|stretch| stretch.frames).collect()
+    } else {
+        vec![run]
     }
 }
 

@@ -71,6 +71,32 @@ fn a_pause_loses_no_time() {
     assert!((cursor.totals().speed().unwrap() - 1.0).abs() < 0.003);
 }
 
+#[test]
+fn slow_motion_is_no_pause() {
+    for fps in [60.0, 144.0] {
+        let trace = TestGame { time_scale: 0.1, hitch: 0.0, fps: Some(fps), ..TestGame::default() }.record();
+        let lane = &plan(&trace, &Overrides::default()).segments(trace.frames.len())[0].lanes[0];
+        assert!((fps_and_speed(&trace, lane)[1] - 0.64).abs() < 0.03);
+        assert_eq!(report(&trace).policy, None);
+    }
+}
+
+#[test]
+fn each_tick_rate_of_a_game_has_its_own_fit() {
+    let trace = TestGame { later_rate: Some(100.0), ..TestGame::default() }.record();
+    let segments = plan(&trace, &Overrides::default()).segments(trace.frames.len());
+    let policies: Vec<_> = segments.iter().filter_map(|segment| segment.lanes[0].subject.spelling()).collect();
+    assert_eq!(policies, ["drop:4@50/interpolate", "drop:4@100/interpolate"]);
+}
+
+#[test]
+fn an_object_that_is_too_slow_for_its_pixels_is_not_said_to_be_drawn_raw() {
+    for speed in [20.0, 30.0, 60.0] {
+        let game = TestGame { speed, rate: 60.0, rounds: true, path: Path::Line, hitch: 0.0, ..TestGame::default() };
+        assert!(!report(&game.record()).policy.unwrap().ends_with("raw"), "{speed}");
+    }
+}
+
 fn fps_and_speed(trace: &Trace, lane: &LaneSpec) -> [f64; 2] {
     let mut cursor = Cursor::new(trace, lane);
     let frames = cursor.frames(trace).count();

@@ -11,6 +11,7 @@ use crate::{
 /// Sleeps are this uneven, so smaller differences in tick work say nothing about a limiter.
 const SLEEP_NOISE: Nanos = 3 * MILLISECOND / 2;
 const COMMON_FRAME_RATES: [u16; 11] = [20, 30, 50, 60, 64, 75, 90, 120, 144, 165, 240];
+const COMMON_REFRESH_RATES: [u16; 4] = [60, 75, 120, 144];
 /// A limiter that sleeps in whole milliseconds misses its rate by up to this share.
 const RATE_TOLERANCE: f64 = 0.04;
 /// Fewer frames than this that seem to wait may have been slow for another reason.
@@ -32,7 +33,7 @@ impl Split {
 }
 
 /// None unless the ticks were timed.
-pub fn fit(sample: &Sample, step: Nanos) -> Option<Workload> {
+pub fn fit(sample: &Sample, step: Nanos, knows_step: bool) -> Option<Workload> {
     let frames = sample.frames;
     let tick_cost = median(sample.indices().filter_map(|index| tick_cost(frames, index)))?;
     let splits: Vec<Split> = (sample.indices().filter(|&index| index + 1 < frames.len()))
@@ -45,28 +46,46 @@ pub fn fit(sample: &Sample, step: Nanos) -> Option<Workload> {
         .collect();
     let pacing = match sample.trace.basis.display.refresh() {
         Some(refresh) => Pacing::Vsync { period: refresh.period() },
-        None => limiter(&splits).unwrap_or(Pacing::Nothing),
+        None => vsync(&splits).or_else(|| limiter(&splits)).unwrap_or(Pacing::Nothing),
     };
     let usual_frame = median(splits.iter().map(|split| split.length)).unwrap_or(MILLISECOND);
     Some(Workload {
         tick_cost,
-        load: load(sample, step),
+        load: load(sample, step, knows_step),
         pacing,
         shortest_frame: usual_frame.clamp(2000, 2 * MILLISECOND) / 2,
     })
 }
 
 /// Of the whole run, since a sample leans toward its longest frames.
-fn load(sample: &Sample, step: Nanos) -> f64 {
+fn load(sample: &Sample, step: Nanos, knows_step: bool) -> f64 {
     let (mut work, mut simulated) = (0.0, 0.0);
     for index in sample.run.clone() {
         let cell = |column| sample.frames.get(column, index);
         if let (Some(tick_work), Some(ticks)) = (cell(Column::TickWork), cell(Column::Ticks)) {
             work += tick_work;
-            simulated += cell(Column::Simulated).unwrap_or(ticks * step as f64);
+            simulated += cell(Column::Simulated).filter(|_| knows_step).unwrap_or(ticks * step as f64);
         }
     }
     work / f64::max(simulated, 1.0)
+}
+
+/// Vsync that the trace does not declare shows as long frames that last whole refreshes.
+fn vsync(splits: &[Split]) -> Option<Pacing> {
+    let lasts_whole_refreshes = |&period: &Nanos| {
+        let refreshes = |split: &Split| (split.length + period / 2) / period;
+        let is_on_grid = |split: &&Split| (split.length - refreshes(split).max(1) * period).abs() < SLEEP_NOISE / 3;
+        let long = || splits.iter().filter(|split| refreshes(split) > 1);
+        let mut counts = long().filter(is_on_grid).map(refreshes);
+        // One length could be a multiple by chance.
+        let has_two_lengths = counts.next().is_some_and(|first| counts.any(|other| other != first));
+        let mostly = |on_grid: usize, all: usize| all >= LEAST_FRAMES && 10 * on_grid >= 9 * all;
+        has_two_lengths
+            && mostly(long().filter(is_on_grid).count(), long().count())
+            && mostly(splits.iter().filter(is_on_grid).count(), splits.len())
+    };
+    let periods = COMMON_REFRESH_RATES.map(|hz| Rate::hz(hz).period());
+    periods.into_iter().find(lasts_whole_refreshes).map(|period| Pacing::Vsync { period })
 }
 
 /// A limiter shows as frames that wait the longer, the less their ticks cost.

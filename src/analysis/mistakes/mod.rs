@@ -78,7 +78,8 @@ enum Outcome {
 
 const RECORD_TICKS: &str = "Record the game's ticks with `tickscope recorder`.";
 const RECORD_POSITIONS: &str = "Record positions with the recorder's `watch` and `drawn`.";
-const RECORD_MOVEMENT: &str = "Record while the watched object moves.";
+const RECORD_MOVEMENT: &str =
+    "Record while the watched object moves at the game's normal speed, and give `drawn` the point that `watch` gives.";
 
 /// One run of an observed game.
 struct Suspect<'a> {

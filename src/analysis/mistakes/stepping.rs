@@ -62,7 +62,7 @@ pub fn frame_locked(suspect: &Suspect) -> Outcome {
     let caveat = if ran_ahead || speed > 1.0 {
         ""
     } else {
-        " An accumulator that is held to one tick a frame would look the same."
+        " A dt that is capped at that step, or a limit of one tick a frame, would look the same."
     };
     Outcome::Found(Mistake {
         kind: Kind::FrameLocked,
@@ -88,7 +88,8 @@ fn ticks_vary(suspect: &Suspect) -> bool {
 
 pub fn lost_remainder(suspect: &Suspect) -> Outcome {
     let game = suspect.game;
-    let empties = |policy: &Policy| policy.rule().overload() == Overload::Clamp(1);
+    let empties =
+        |policy: &Policy| policy.rule().overload() == Overload::Clamp(1) && policy.rule().filters().is_empty();
     let is_rival = |policy: &Policy| matches!(policy.rule().overload(), Overload::Drop(_) | Overload::Carry(_));
     let fitting = || std::iter::once(&game.policy).chain(&game.rivals);
     match game.stepping {

@@ -75,6 +75,34 @@ fn a_sound_loop_is_never_accused_and_its_blend_is_nearly_always_told() {
 }
 
 #[test]
+fn a_sound_loop_that_smooths_its_delta_scales_time_or_changes_rate_is_not_accused() {
+    for seed in 0..40 {
+        let usual = any_game(seed);
+        let matched = TestGame { rate: 60.0, fps: Some(60.0), hitch: 0.0, jitter: 0.0002, ..usual.clone() };
+        for game in [usual, matched] {
+            for game in [
+                TestGame { smoothing: 4, ..game.clone() },
+                TestGame { smoothing: 10, ..game.clone() },
+                TestGame { time_scale: 0.3, ..game.clone() },
+                TestGame { time_scale: 0.5, ..game.clone() },
+                TestGame { later_rate: Some(game.rate / 2.0), ..game },
+            ] {
+                assert_eq!(found_in(&game.record()), [], "{game:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn substeps_hide_neither_a_variable_step_nor_a_locked_one() {
+    for kind in [Kind::VariableStep, Kind::FrameLocked] {
+        let mut trace = TestGame { mistake: Some(kind), ..TestGame::default() }.record();
+        (0..trace.frames.len()).for_each(|index| trace.frames.set(Column::Ticks, index, 2.0));
+        assert_eq!(found_in(&trace), [kind]);
+    }
+}
+
+#[test]
 fn what_a_trace_cannot_show_is_unchecked() {
     let unchecked = |trace: &Trace| -> Vec<Kind> {
         diagnose(trace, &plan(trace, &Overrides::default())).unchecked.iter().map(|(kind, _)| *kind).collect()

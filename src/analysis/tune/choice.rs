@@ -17,6 +17,8 @@ const DELAY_WEIGHT: f64 = VISIBLE_GAIN_MS / 16.7;
 const FRAME_TIME_WEIGHT: f64 = VISIBLE_GAIN_MS / 2.0;
 /// Where nothing keeps full speed, the last few percent would be bought with ever longer frames.
 const OVERLOADED_SPEED_TOLERANCE: f64 = 0.05;
+/// The same holds where full speed takes frames this much longer.
+const LONGER_FRAMES: f64 = 1.1;
 /// Other things equal, a limit should ride out a frame of this length.
 const USUAL_LIMIT_SECONDS: f64 = 0.133;
 
@@ -30,9 +32,10 @@ fn badness(score: &Score) -> f64 {
     score.error + DELAY_WEIGHT * score.own_delay + FRAME_TIME_WEIGHT * score.frame_time
 }
 
-fn keeps_up(score: &Score, best_speed: f64) -> bool {
-    let is_overloaded = best_speed < 1.0 - visible::SPEED_ERROR;
-    score.speed >= best_speed - if is_overloaded { OVERLOADED_SPEED_TOLERANCE } else { visible::SPEED_ERROR / 2.0 }
+fn keeps_up(score: &Score, fastest: &Score) -> bool {
+    let is_overloaded =
+        fastest.speed < 1.0 - visible::SPEED_ERROR || fastest.frame_time > LONGER_FRAMES * score.frame_time;
+    score.speed >= fastest.speed - if is_overloaded { OVERLOADED_SPEED_TOLERANCE } else { visible::SPEED_ERROR / 2.0 }
 }
 
 /// Extrapolation overshoots at every collision, and raw drawing judders on other displays. No figure here shows either.
@@ -53,10 +56,12 @@ impl Judge<'_> {
     pub fn best<'s>(&self, scores: impl Iterator<Item = &'s Score>) -> Option<&'s Score> {
         let mut left: Vec<&Score> = scores.filter(|score| self.meets_delay(score)).collect();
         // A mean that smears a stall over several frames keeps more time, but that is no speed to aim for.
-        let speeds =
-            |smoothed| left.iter().filter(move |score| smooths(&score.policy) == smoothed).map(|score| score.speed);
-        let best_speed = speeds(false).reduce(f64::max).or_else(|| speeds(true).reduce(f64::max))?;
-        left.retain(|score| keeps_up(score, best_speed));
+        let fastest_of = |smoothed| {
+            let alike = left.iter().copied().filter(|score| smooths(&score.policy) == smoothed);
+            alike.max_by(|a, b| a.speed.total_cmp(&b.speed))
+        };
+        let fastest = fastest_of(false).or_else(|| fastest_of(true))?;
+        left.retain(|score| keeps_up(score, fastest));
         let rank = left.iter().map(|score| presentation_rank(score)).min()?;
         left.retain(|score| presentation_rank(score) == rank);
         let least = left.iter().map(|score| badness(score)).fold(f64::MAX, f64::min);
@@ -81,7 +86,7 @@ impl Judge<'_> {
 
     /// Whether no player would see a gain in changing from `now` to `best`.
     pub fn is_as_good(&self, now: &Score, best: &Score) -> bool {
-        let is_visibly_slower = !keeps_up(now, best.speed) && now.speed < best.speed - visible::SPEED_ERROR;
+        let is_visibly_slower = !keeps_up(now, best) && now.speed < best.speed - visible::SPEED_ERROR;
         self.meets_delay(now) && !is_visibly_slower && badness(now) <= badness(best) + VISIBLE_GAIN_MS
     }
 

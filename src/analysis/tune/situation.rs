@@ -6,13 +6,14 @@ use super::candidates::{Scope, is_bounded, limit_in_ticks, limits_in_ticks};
 use crate::{
     analysis::{findings::update_spirals, rank::quantile},
     engines::Engine,
-    lanes::{Drawing, LaneSpec, Origin, Plan},
-    timestep::{Nanos, Policy, Rate},
+    lanes::{Drawing, GameLoop, LaneSpec, Origin, Plan},
+    timestep::{Count, Nanos, Policy, Rate},
     trace::{Column, Trace},
 };
 
 /// A trace keeps hitting a limit if this many frames do. One or two are a loading screen.
 const LEAST_HITS: usize = 3;
+const LEAST_SUSTAINED_SHARE: f64 = 0.1;
 /// Below this load, each frame of a catch-up is clearly shorter than the one before.
 const CHEAP_LOAD: f64 = 0.8;
 /// A rate fits if its ticks leave this share of the time for everything else.
@@ -69,7 +70,10 @@ impl Situation {
             lane.frames = 0..trace.frames.len();
         }
         let is_known = lane.subject.origin != Origin::Assumed;
-        let base = lane.subject.policy.clone();
+        let own = &lane.subject.policy;
+        // A variable step has no rate to keep.
+        let is_variable = lane.subject.is_observed() && own.rule().count() == Count::Variable;
+        let base = if is_variable { own.with_rate(Rate::DEFAULT) } else { own.clone() };
         let policy = Some(&base).filter(|_| is_known && lane.subject.spelling().is_some());
         // Where the game's limit is unknown, it may be as low as any on offer.
         let limit = policy.and_then(limit_in_ticks).unwrap_or_else(|| limits_in_ticks(base.rate())[0].into());
@@ -79,16 +83,9 @@ impl Situation {
         let hits: Vec<usize> = lane.frames.clone().filter(is_hit).collect();
         let most_ticks = if policy.is_some_and(|policy| limit_in_ticks(policy).is_none()) { f64::MAX } else { limit };
         let given = Some(plan.tick_cost(lane.frames.end - 1)).filter(|&time| time > 0);
-        let cost = given.map(|time| TickCost { time, basis: CostBasis::Given }).or_else(|| {
-            let overall = lane
-                .subject
-                .game()
-                .and_then(|game| game.workload)
-                .map(|workload| (workload.load * step as f64) as Nanos);
-            let in_slow_frames = cost_in(trace, &hits, step, most_ticks).filter(|_| hits.len() >= LEAST_HITS);
-            let measured = overall.map(|time| time.max(in_slow_frames.map_or(0, |cost| cost.time)));
-            measured.map(|time| TickCost { time, basis: CostBasis::Measured }).or(in_slow_frames)
-        });
+        let in_slow_frames = cost_in(trace, &hits, step, most_ticks).filter(|_| hits.len() >= LEAST_HITS);
+        let measured = lane.subject.game().and_then(|game| measured_cost(trace, game, &hits, in_slow_frames));
+        let cost = given.map(|time| TickCost { time, basis: CostBasis::Given }).or(measured).or(in_slow_frames);
 
         let load = cost.map(|cost| cost.load(base.rate()));
         let is_overloaded = load > Some(1.0)
@@ -136,6 +133,21 @@ impl Situation {
         let is_engines_own = self.engine.is_some_and(|engine| engine.settings(&self.base).is_some());
         (is_bounded(&self.base) || is_engines_own) && !blends_wrongly
     }
+}
+
+/// The mean, or the cost in the slow frames if those hold enough of the ticks to be more than a loading screen.
+fn measured_cost(
+    trace: &Trace,
+    game: &GameLoop,
+    slow_frames: &[usize],
+    in_slow_frames: Option<TickCost>,
+) -> Option<TickCost> {
+    let mean = (game.workload?.load * game.step() as f64) as Nanos;
+    let ticks = |index: usize| trace.frames.get(Column::Ticks, index).unwrap_or(0.0);
+    let share =
+        slow_frames.iter().copied().map(ticks).sum::<f64>() / (game.start..trace.frames.len()).map(ticks).sum::<f64>();
+    let sustained = in_slow_frames.filter(|_| share >= LEAST_SUSTAINED_SHARE).map_or(0, |cost| cost.time);
+    Some(TickCost { time: mean.max(sustained), basis: CostBasis::Measured })
 }
 
 /// From the upper quartile of the slow frames, since a cost that grows is worst at the end.

@@ -7,7 +7,7 @@ use crate::{
     lanes::Overrides,
     scene::check,
     timestep::{MILLISECOND, Presentation},
-    trace::{import, synth},
+    trace::{Column, import, synth},
 };
 
 const ANY: Goal = Goal { max_delay: None, tick_rates: Vec::new() };
@@ -96,6 +96,16 @@ fn where_ticks_cost_more_than_their_step_no_limit_helps_and_a_rate_is_offered() 
     }
     let held = tuned(&heavy.record(), "", 0, &Goal { tick_rates: vec![Rate::hz(60)], ..ANY }).unwrap();
     assert!(held.recommended.fps >= held.current.unwrap().fps.map(|fps| 0.95 * fps));
+}
+
+#[test]
+fn a_few_loading_ticks_do_not_lower_the_tick_rate() {
+    let mut trace = TestGame::default().record();
+    for index in (1..trace.frames.len()).filter(|&index| trace.frames.dt(index) > 100 * MILLISECOND).collect::<Vec<_>>()
+    {
+        trace.frames.set(Column::TickWork, index, 1e8);
+    }
+    assert_eq!(tuned(&trace, "", 0, &ANY).unwrap().fitting_tick_rate, None);
 }
 
 #[test]
