@@ -31,10 +31,10 @@ impl Presentation {
 /// Everything that decides how frames become ticks. Parse one from its spelling, such as `mean:4+drop:8@120/raw`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Policy {
-    pub(crate) rule: Rule,
-    pub(crate) rate: Rate,
-    pub(crate) presentation: Presentation,
-    pub(crate) preset: Option<&'static Preset>,
+    pub(super) rule: Rule,
+    pub(super) rate: Rate,
+    pub(super) presentation: Presentation,
+    pub(super) preset: Option<&'static Preset>,
 }
 
 impl Default for Policy {

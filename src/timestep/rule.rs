@@ -16,11 +16,11 @@ const MAX_FILTERS: usize = 8;
 /// ```
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Rule {
-    pub(crate) filters: Vec<Filter>,
-    pub(crate) count: Count,
-    pub(crate) overload: Overload,
-    pub(crate) sync_start: bool,
-    pub(crate) skip_idle: bool,
+    pub(super) filters: Vec<Filter>,
+    pub(super) count: Count,
+    pub(super) overload: Overload,
+    pub(super) sync_start: bool,
+    pub(super) skip_idle: bool,
 }
 
 impl Rule {
