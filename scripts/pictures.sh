@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/screenshot.sh docs/img/dashboard.png 120x36 '3.1 h 0.75'
-scripts/screenshot.sh docs/img/compare.png 120x36 '0.5 3 7.2'
+scripts/screenshot.sh docs/img/dashboard.png 120x36 '3.1 h 1.25'
+scripts/screenshot.sh docs/img/compare.png 120x36 '0.5 4 7.6'
 scripts/screenshot.sh docs/img/timeline.png 120x36 '1.5' replay love-hitch
-scripts/screenshot.sh docs/img/mistake.png 120x36 '1.0 Return 1.0' replay love-tutorial
+scripts/screenshot.sh docs/img/mistake.png 120x36 '1.0 Home Return Right 1.0' replay love-tutorial

@@ -61,7 +61,7 @@ pub fn draw(surface: &mut Surface, lane: &Lane, scene: SceneKind) {
     };
 
     let time = words::duration(width);
-    let travel = number(axis.span(), axis.span()) + if lane.scene.is_some() { " px" } else { "" };
+    let travel = number(axis.span(), axis.span()) + if lane.scene.is_some() { " px" } else { " units" };
     let name = coordinate.name();
     let titles =
         [format!("loupe: {name} in the last {time}, over {travel}"), format!("loupe: the last {time}"), "loupe".into()];

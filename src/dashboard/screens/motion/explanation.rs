@@ -47,9 +47,7 @@ fn of_game(trace: &Trace, findings: &[Finding]) -> Vec<String> {
         (true, true) if !findings.is_empty() => {
             let causes = findings.iter().map(|finding| finding.cause.name()).collect::<Vec<_>>().join(", ");
             vec![
-                format!(
-                    "Your game's object, raw after its ticks and as drawn. Found: {causes}. Press i for the evidence and the fix."
-                ),
+                format!("Your game's object, raw and as drawn. Found: {causes}. Press i for the evidence and the fix."),
                 format!("Your game, raw and as drawn. Found: {causes}; i explains."),
                 format!("Found: {}; i lists all findings.", findings[0].cause.name()),
             ]
