@@ -6,5 +6,5 @@ mod table;
 mod tests;
 mod verdict;
 
-pub use table::{COLUMNS, Cell, HEADINGS, LEGEND, rows};
+pub use table::{Cell, HEADINGS, LEGEND, rows};
 pub use verdict::verdict;

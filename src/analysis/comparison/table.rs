@@ -14,9 +14,9 @@ use crate::{
 pub const LEGEND: &str = "Times are ms. burst: most ticks in a frame; error: mean animation error, (0) if zero by \
                           construction; delay: mean state age and tick work; *: best, by enough to matter.";
 
-pub struct Column {
-    pub heading: &'static str,
-    pub metric: &'static Metric<LaneSummary>,
+struct Column {
+    heading: &'static str,
+    metric: &'static Metric<LaneSummary>,
     /// The least difference that matters. It must also be a tenth of the better figure.
     matters: f64,
     /// The figure beyond which a game is spoilt.
@@ -27,7 +27,7 @@ const fn column(heading: &'static str, metric: &'static Metric<LaneSummary>, mat
     Column { heading, metric, matters, alarming: Some(alarming) }
 }
 
-pub static COLUMNS: [Column; 8] = [
+static COLUMNS: [Column; 8] = [
     column("fps", &lane::FPS, 2.0, 20.0),
     column("longest", &lane::LONGEST_FRAME, (visible::JOLT / MILLISECOND) as f64, 250.0),
     column("speed", &lane::SPEED, visible::SPEED_ERROR, 0.9),
