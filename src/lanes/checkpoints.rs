@@ -20,6 +20,26 @@ pub struct Stride {
     cursor: Cursor,
 }
 
+/// A checkpoint that was hurried to, ahead of the walk, so that the frames in view can be shown first.
+#[derive(Debug, Clone)]
+pub struct Outpost {
+    frame: usize,
+    cursor: Cursor,
+    /// From the lane's start.
+    ticks: u64,
+}
+
+impl Outpost {
+    /// Goes on toward a frame, by a few milliseconds' work. Returns whether there is further to go.
+    pub fn approach(&mut self, trace: &Trace, goal: usize) -> bool {
+        let frame = goal.min(self.frame + 4 * REACH);
+        let Some(ticks) = self.cursor.skip_to(trace, frame).filter(|_| frame > self.frame) else { return false };
+        self.frame = frame;
+        self.ticks += ticks;
+        true
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Checkpoints {
     spec: LaneSpec,
@@ -28,13 +48,14 @@ pub struct Checkpoints {
     /// One for the start of each stride that has been walked, and one for the end of the last.
     cursors: Vec<Cursor>,
     overview: Overview<Digest>,
+    outpost: Option<Outpost>,
 }
 
 impl Checkpoints {
     /// `start` is a cursor at the start of the lane.
     pub fn new(spec: LaneSpec, start: Cursor) -> Self {
         let origin = spec.frames.start / STRIDE * STRIDE;
-        Self { spec, origin, cursors: vec![start], overview: Overview::default() }
+        Self { spec, origin, cursors: vec![start], overview: Overview::default(), outpost: None }
     }
 
     pub fn spec(&self) -> &LaneSpec {
@@ -51,9 +72,25 @@ impl Checkpoints {
         self.origin + (self.cursors.len() - 1) * STRIDE
     }
 
-    /// Whether the frames before `end` can be read without a long walk.
-    pub fn reaches(&self, end: usize) -> bool {
-        end.min(self.spec.frames.end) <= self.walked() + REACH
+    /// Whether some frames can be read without a long walk.
+    pub fn reaches(&self, frames: Range<usize>) -> bool {
+        let start = self.outpost_before(frames.start).map_or(self.walked(), |outpost| outpost.frame);
+        frames.end.min(self.spec.frames.end) <= start + REACH
+    }
+
+    /// The last checkpoint, as an outpost to send ahead.
+    pub fn start_outpost(&self) -> Outpost {
+        let frame = self.walked().max(self.spec.frames.start);
+        Outpost { frame, cursor: self.cursor_before(frame), ticks: self.overview.over(0..self.overview.blocks()).ticks }
+    }
+
+    pub fn set_outpost(&mut self, outpost: Outpost) {
+        self.outpost = Some(outpost);
+    }
+
+    /// The outpost, if it is the nearest way to a frame. Its first frames lack an animation error, and are not read.
+    fn outpost_before(&self, index: usize) -> Option<&Outpost> {
+        self.outpost.as_ref().filter(|outpost| outpost.frame > self.walked() && outpost.frame + STRIDE <= index)
     }
 
     /// The strides that are yet to be walked before `end`, if any, to be [pushed](Self::push) in order.
@@ -74,7 +111,8 @@ impl Checkpoints {
 
     /// The latest checkpoint that has yielded nothing of a source frame.
     fn cursor_before(&self, index: usize) -> Cursor {
-        let mut cursor = self.cursors[self.strides_before(index)].clone();
+        let outpost = self.outpost_before(index).map(|outpost| &outpost.cursor);
+        let mut cursor = outpost.unwrap_or(&self.cursors[self.strides_before(index)]).clone();
         cursor.extend_to(self.spec.frames.end);
         cursor
     }
@@ -82,7 +120,10 @@ impl Checkpoints {
     /// A cursor that has yielded all that starts before a source frame does, and the ticks that it has run.
     pub fn seek(&self, trace: &Trace, index: usize) -> (Cursor, u64) {
         let mut cursor = self.cursor_before(index);
-        let earlier = self.overview.over(0..self.strides_before(index) * BLOCKS_IN_STRIDE).ticks;
+        let earlier = match self.outpost_before(index) {
+            Some(outpost) => outpost.ticks,
+            None => self.overview.over(0..self.strides_before(index) * BLOCKS_IN_STRIDE).ticks,
+        };
         let ticks = frames_before(&mut cursor, trace, index).fold(earlier, |ticks, frame| ticks + frame.ticks);
         (cursor, ticks)
     }
@@ -197,6 +238,19 @@ mod tests {
             lane.add_to(&trace, &mut columns, first, width);
             assert_eq!(columns, expected, "{width} frames a column from {first}");
         }
+    }
+
+    #[test]
+    fn an_outpost_gives_the_frames_that_a_walk_does() {
+        let (trace, walked, frames) = walked_lane();
+        let mut lane = Checkpoints::new(walked.spec().clone(), Cursor::new(&trace, walked.spec()));
+        let mut outpost = lane.start_outpost();
+        while outpost.approach(&trace, 12_345) {}
+        lane.set_outpost(outpost);
+        assert!(lane.outpost_before(15_000).is_some());
+        assert!(lane.frames(&trace, 15_000..19_000).eq(frames.into_iter().filter(|frame| frame.index >= 15_000)));
+        let [(hurried, ticks), (cursor, all_ticks)] = [lane, walked].map(|lane| lane.seek(&trace, 15_000));
+        assert_eq!((hurried.totals(), ticks), (cursor.totals(), all_ticks));
     }
 
     #[test]

@@ -96,6 +96,22 @@ impl Cursor {
         }
     }
 
+    /// Goes on to a source frame in a third of the time, by making no frames on the way. Returns the ticks that ran,
+    /// or none, without moving, for a lane that cannot.
+    pub fn skip_to(&mut self, trace: &Trace, index: usize) -> Option<u64> {
+        let Lane::Simulated { lane, costs, cost_changes_at } = &mut self.lane else { return None };
+        let mut ticks = 0;
+        while self.next < index.min(self.end) {
+            let (cost, until) = costs.at(self.next);
+            lane.set_tick_cost(cost);
+            *cost_changes_at = until;
+            let end = until.min(index).min(self.end);
+            ticks += lane.skip(trace.frames.dts(self.next..end));
+            self.next = end;
+        }
+        Some(ticks)
+    }
+
     #[inline]
     pub fn next(&mut self, trace: &Trace) -> Option<LaneFrame> {
         self.next_by(trace, Nanos::MAX)

@@ -19,7 +19,7 @@ mod run;
 mod simulated;
 mod subject;
 
-pub use checkpoints::{Checkpoints, Stride, frames_before};
+pub use checkpoints::{Checkpoints, Outpost, REACH, Stride, frames_before};
 pub use cursor::Cursor;
 pub use follower::Follower;
 pub use forecast::tick_cost;

@@ -2,7 +2,7 @@
 
 use super::frame::{ErrorMeter, LaneFrame, Totals};
 use crate::{
-    timestep::{Nanos, Policy, Stepper},
+    timestep::{Advance, Nanos, Policy, Stepper},
     trace::Trace,
 };
 
@@ -77,15 +77,7 @@ impl Simulated {
     /// Offers the source's next frame. A lane that is still running earlier ticks misses it, as under vsync.
     #[inline]
     pub fn offer(&mut self, source: SourceFrame) -> Option<LaneFrame> {
-        self.wall += source.dt;
-        self.since_frame += source.dt;
-        if self.since_frame < self.work {
-            return None;
-        }
-        let dt = std::mem::take(&mut self.since_frame);
-        let advance = self.stepper.advance_nanos(dt);
-        self.work = self.tick_cost.saturating_mul(advance.ticks as Nanos).min(Nanos::MAX / 4);
-
+        let (dt, advance) = self.take(source.dt)?;
         let lag = self.stepper.lag();
         let is_drawn = advance.ticks > 0 || !self.skips_idle;
         let display = source.display.filter(|_| is_drawn);
@@ -106,6 +98,32 @@ impl Simulated {
             is_drawn,
             is_paused: false,
         })
+    }
+
+    /// Does what [`Self::offer`] does to the policy, without making frames. Returns the ticks that ran.
+    /// The next frame that is shown has no animation error, for want of one before it.
+    pub(super) fn skip(&mut self, dts: impl Iterator<Item = Nanos>) -> u64 {
+        let mut ticks = 0;
+        for dt in dts {
+            ticks += self.take(dt).map_or(0, |(_, advance)| advance.ticks);
+        }
+        self.dropped = self.stepper.dropped();
+        self.errors = ErrorMeter::default();
+        ticks
+    }
+
+    /// Lets `dt` pass. Unless the lane is still busy, returns its own frame's length and what the policy made of that.
+    #[inline]
+    fn take(&mut self, dt: Nanos) -> Option<(Nanos, Advance)> {
+        self.wall += dt;
+        self.since_frame += dt;
+        if self.since_frame < self.work {
+            return None;
+        }
+        let dt = std::mem::take(&mut self.since_frame);
+        let advance = self.stepper.advance_nanos(dt);
+        self.work = self.tick_cost.saturating_mul(advance.ticks as Nanos).min(Nanos::MAX / 4);
+        Some((dt, advance))
     }
 
     pub fn stepper(&self) -> &Stepper {

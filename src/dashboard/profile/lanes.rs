@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::job::{Job, take_result};
 use crate::{
-    lanes::{Checkpoints, Cursor, Digest, LaneSpec, Segment, Simulated, Stride},
+    lanes::{Checkpoints, Cursor, Digest, LaneSpec, Outpost, REACH, Segment, Simulated, Stride},
     trace::{MAX_LANES, Trace},
 };
 
 struct Lane {
     checkpoints: Checkpoints,
     walk: Option<Job<Stride>>,
+    scout: Option<Job<Outpost>>,
+    has_scouted: bool,
 }
 
 impl Lane {
@@ -20,7 +22,26 @@ impl Lane {
         while let Some(stride) = take_result(&mut self.walk) {
             self.checkpoints.push(stride);
         }
-        self.checkpoints.walked() > before
+        let mut has_advanced = self.checkpoints.walked() > before;
+        while let Some(outpost) = take_result(&mut self.scout) {
+            self.checkpoints.set_outpost(outpost);
+            has_advanced = true;
+        }
+        has_advanced
+    }
+
+    /// Hurries a new lane to just before a frame that its walk would take long to reach.
+    fn start_scout(&mut self, trace: &Arc<Trace>, frame: usize) {
+        let is_far = self.checkpoints.spec().frames.contains(&frame) && frame > self.checkpoints.walked() + 4 * REACH;
+        if !is_far || std::mem::replace(&mut self.has_scouted, true) {
+            return;
+        }
+        // A little over half the reach leaves room for the view on both sides, and for the other screens' history.
+        let (trace, goal, mut outpost) = (Arc::clone(trace), frame - REACH * 9 / 16, self.checkpoints.start_outpost());
+        self.scout = Some(Job::start(goal, move |reporter| {
+            while reporter.is_wanted() && outpost.approach(&trace, goal) {}
+            reporter.send(outpost);
+        }));
     }
 
     fn start_walk(&mut self, trace: &Arc<Trace>, end: usize) {
@@ -61,18 +82,25 @@ impl Lanes {
                     Some(state) => Cursor::resuming(spec, state.clone()),
                     None => Cursor::new(trace, spec),
                 };
-                Lane { checkpoints: Checkpoints::new(spec.clone(), start), walk: None }
+                Lane { checkpoints: Checkpoints::new(spec.clone(), start), walk: None, scout: None, has_scouted: false }
             };
             let lanes = segment.lanes.iter().enumerate().map(lane).collect();
             self.segments.push((segment, lanes));
         }
     }
 
-    /// Takes in what the walks have done, and starts those that are due, as far as `end`. Returns whether any got on.
-    pub fn advance(&mut self, trace: &Arc<Trace>, end: usize) -> bool {
-        let (mut walks, mut has_advanced) = (0, false);
+    /// Takes in what the walks have done, and starts those that are due, as far as `end`. The frames around `cursor`
+    /// come first. Returns whether any lane got on.
+    pub fn advance(&mut self, trace: &Arc<Trace>, cursor: usize, end: usize) -> bool {
+        let (mut walks, mut scouts, mut has_advanced) = (0, 0, false);
         for lane in self.segments.iter_mut().flat_map(|(_, lanes)| lanes) {
-            if lane.walk.is_none() && walks < MAX_LANES {
+            lane.start_scout(trace, cursor);
+            has_advanced |= lane.collect();
+            scouts += usize::from(lane.scout.is_some());
+        }
+        for lane in self.segments.iter_mut().flat_map(|(_, lanes)| lanes) {
+            // Several scouts have use for all the processors.
+            if lane.walk.is_none() && walks < MAX_LANES && scouts <= 1 {
                 lane.start_walk(trace, end);
             }
             has_advanced |= lane.collect();
@@ -82,7 +110,7 @@ impl Lanes {
     }
 
     pub fn is_walking(&self) -> bool {
-        self.segments.iter().flat_map(|(_, lanes)| lanes).any(|lane| lane.walk.is_some())
+        self.segments.iter().flat_map(|(_, lanes)| lanes).any(|lane| lane.walk.is_some() || lane.scout.is_some())
     }
 
     fn position_of(&self, frame: usize) -> usize {
@@ -114,7 +142,7 @@ impl Lanes {
     pub fn columns(&self, trace: &Trace, row: usize, first: usize, width: usize, count: usize) -> Vec<Digest> {
         let mut columns = vec![Digest::default(); count];
         for lane in self.row(row, first, first + count * width) {
-            let reached = (0..=columns.len()).rev().find(|&count| lane.reaches(first + count * width));
+            let reached = (0..=columns.len()).rev().find(|&count| lane.reaches(first..first + count * width));
             columns.truncate(reached.unwrap_or(0));
             lane.add_to(trace, &mut columns, first, width);
         }

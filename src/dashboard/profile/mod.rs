@@ -214,7 +214,7 @@ impl Profile {
             return;
         }
         self.refit();
-        let mut has_changed = self.lanes.advance(&self.trace, self.settled());
+        let mut has_changed = self.lanes.advance(&self.trace, cursor, self.settled());
         // On a long trace the lanes get the processors first.
         if !self.lanes.is_walking() || self.survey.is_working() {
             has_changed |= self.survey.advance(&self.trace, self.is_growing());

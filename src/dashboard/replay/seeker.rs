@@ -81,7 +81,7 @@ impl Seeker {
         if self.looked_ahead.replace((self.opened, position)) == Some((self.opened, position)) {
             return;
         }
-        for lane in profile.lanes().at(segment.frames.start).filter(|lane| lane.reaches(position)) {
+        for lane in profile.lanes().at(segment.frames.start).filter(|lane| lane.reaches(position..position)) {
             if let Physics::Shared(run) = self.runs.physics_for(profile, segment, lane) {
                 run.prepare(lane.seek(profile.trace(), position).1);
             }
@@ -118,7 +118,7 @@ impl Seeker {
         let (trace, segment, start) =
             (profile.trace(), segment_at(profile, position), history_start(profile, position));
         let lanes: Vec<&Checkpoints> = profile.lanes().at(segment.frames.start).collect();
-        if !lanes.iter().all(|lane| lane.reaches(start)) {
+        if !lanes.iter().all(|lane| lane.reaches(start..start)) {
             return false;
         }
         let mut physics = match self.physics.take() {

@@ -132,7 +132,7 @@ fn measured(sight: &Sight, theme: Theme) -> Vec<Clause> {
 fn lane_clauses(sight: &Sight, theme: Theme, row: usize, lane: &Checkpoints) -> Vec<Clause> {
     let subject = &lane.spec().subject;
     let name = Span::styled(words::printable(&lane_name(subject)), sight.lane_style(theme, row).patch(STRONG));
-    if !lane.reaches(sight.cursor + 1) {
+    if !lane.reaches(sight.cursor..sight.cursor + 1) {
         return vec![vec![name, Span::styled(" working", FAINT)]];
     }
     let mut digest = Digest::default();
