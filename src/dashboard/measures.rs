@@ -50,7 +50,7 @@ impl Scope {
         is_paused: bool,
     ) -> Self {
         let whole = whole.filter(|profile| profile.figures().is_some());
-        let selection = whole.and_then(|profile| profile.selection()).map(|frames| (frames.start, frames.end));
+        let selection = whole.and_then(Profile::selection).map(|frames| (frames.start, frames.end));
         let reset_at = simulation.lanes[0].baseline.wall;
         Self {
             view,
