@@ -9,7 +9,6 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Limit {
-    None,
     Drop(u32),
     Clamp(u32),
     Carry(u32),

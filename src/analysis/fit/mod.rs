@@ -1,6 +1,7 @@
 //! Works out a game's loop from its recorded ticks and positions.
 //!
-//! `step` finds the length of a tick, `rule` the policy that gives the ticks, `blend` how the positions were drawn,
+//! `step` finds the length of a tick, `rule` the policy that gives the ticks (by a `trial` of each),
+//! `blend` how the positions were drawn,
 //! and `workload` what the ticks cost. They all look at the same `sample` of the frames.
 
 mod blend;
@@ -8,6 +9,7 @@ mod report;
 mod rule;
 mod sample;
 mod step;
+mod trial;
 mod workload;
 
 use std::{ops::Range, sync::Arc};
@@ -61,7 +63,7 @@ fn fit(trace: &Trace, frames: Range<usize>, declared: Option<&Policy>) -> Option
     let policy = rule.equals.remove(0);
     let mut game = GameLoop {
         start: frames.start,
-        matched: rule::share_matched(&trace.frames, frames, &policy),
+        matched: trial::share_matched(&trace.frames, frames, &policy),
         policy,
         stepping: rule.stepping,
         knows_step: length.is_recorded,

@@ -5,10 +5,11 @@ use serde::Serialize;
 use crate::{
     analysis::{
         distribution::{Dist, Distribution},
-        words::count,
+        millis,
+        words::{count, duration, percent},
     },
-    lanes::{Drawing, GameLoop, Origin, Plan, Stepping, Subject, tick_cost},
-    timestep::{Count, Overload},
+    lanes::{Drawing, GameLoop, Origin, Pauses, Plan, Stepping, Subject, tick_cost},
+    timestep::{Count, MILLISECOND, Nanos, Overload},
     trace::{Column, Trace},
 };
 
@@ -25,6 +26,8 @@ pub struct LoopReport {
     pub tick_costs: Distribution,
     /// Tick work over game time: above 1, no policy keeps up.
     pub load: Option<f64>,
+    /// The time in which an observed game ran no ticks although they were due. It is left out of its speed.
+    pub paused_ms: Option<f64>,
     /// The loop in a sentence, such as "Your loop is drop:4@50/interpolate, on 100% of frames."
     pub summary: String,
     /// What the trace cannot determine, a sentence each, with how to record it.
@@ -40,6 +43,9 @@ impl LoopReport {
         let workload = game.and_then(|game| game.workload);
         let timed = game.filter(|_| workload.is_some()).map_or(0..0, |game| game.start..trace.frames.len());
         let costs: Distribution = timed.filter_map(|index| tick_cost(&trace.frames, index)).collect();
+        let paused = game.map(|game| Paused::in_run(trace, game));
+        let mut unknown = game.map_or_else(|| vec![NO_TICKS.to_owned()], |game| unknown(trace, game));
+        unknown.extend(paused.as_ref().and_then(Paused::sentence));
         Self {
             policy: subject.spelling().filter(|_| subject.origin != Origin::Assumed),
             origin: subject.origin,
@@ -48,8 +54,47 @@ impl LoopReport {
             tick_costs: costs,
             load: workload.map(|workload| workload.load),
             summary: summary(&subject),
-            unknown: game.map_or_else(|| vec![NO_TICKS.to_owned()], |game| unknown(trace, game)),
+            paused_ms: paused.map(|paused| millis(paused.time)),
+            unknown,
         }
+    }
+}
+
+/// Less pausing than this is the frame or two before a game's first tick.
+const LEAST_PAUSE: Nanos = 100 * MILLISECOND;
+
+#[derive(Default)]
+struct Paused {
+    stretches: u64,
+    time: Nanos,
+    /// Of the whole run.
+    share: f64,
+}
+
+impl Paused {
+    fn in_run(trace: &Trace, game: &GameLoop) -> Self {
+        let frames = &trace.frames;
+        let (mut pauses, mut paused) = (Pauses::new(game.step()), Self::default());
+        let mut was_paused = false;
+        for index in game.start..frames.len() {
+            let is_paused = pauses.ticks(frames, index).is_none();
+            paused.stretches += u64::from(is_paused && !was_paused);
+            paused.time += if is_paused { frames.dt(index) } else { 0 };
+            was_paused = is_paused;
+        }
+        Self { share: paused.time as f64 / (frames.duration() - frames.time_of_first(game.start)) as f64, ..paused }
+    }
+
+    fn sentence(&self) -> Option<String> {
+        (self.time >= LEAST_PAUSE).then(|| {
+            format!(
+                "Frames went on without ticks {}, for {} ({} of the run). That is taken as pausing and left out of the \
+                 speed. If the game was not meant to pause, it stalled.",
+                if self.stretches == 1 { "once".into() } else { count(self.stretches, "time") },
+                duration(self.time),
+                percent(self.share)
+            )
+        })
     }
 }
 
@@ -87,8 +132,8 @@ fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
     if game.stepping == Stepping::Accumulator && !game.reached_limit {
         let ticks = (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index));
         let most = count(ticks.max().unwrap_or(0) as u64, "tick");
-        let is_declared = rule.overload() != Overload::Unbounded || !rule.filters().is_empty();
-        let limit = if is_declared { "The declared limit is untested" } else { "Its limit, if it has one, is unknown" };
+        let has_limit = rule.overload() != Overload::Unbounded || !rule.filters().is_empty();
+        let limit = if has_limit { "That limit is untested" } else { "Its limit, if it has one, is unknown" };
         sentences.push(format!("{limit}: none reached, up to {most} in a frame. A longer hitch would show it."));
     }
     if game.stepping == Stepping::Accumulator && !game.rivals.is_empty() {

@@ -1,26 +1,23 @@
 //! Finds the policy that gives a game's ticks, by trying each rule that they leave possible.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use super::{sample::Sample, step::TickLength};
+use super::{
+    sample::Sample,
+    step::TickLength,
+    trial::{CONTRADICTION, LEAST_MATCH, Trial},
+};
 use crate::{
-    lanes::{Follower, Pauses, Stepping},
-    timestep::{Nanos, PRESETS, Policy, Rate, spell_duration},
-    trace::{Column, Table},
+    engines::Engine,
+    lanes::Stepping,
+    timestep::{Nanos, PRESETS, Policy, Rate, Stepper, spell_duration},
+    trace::Column,
 };
 
-/// A policy fits if it gives the ticks of this share of the frames.
-const LEAST_MATCH: f64 = 0.95;
-/// And if, beyond the steps that its phase may be off, it keeps time with the game to this share.
-const MOST_DRIFT: f64 = 0.005;
-/// Each contradiction counts for this many steps besides its size, and misfits that differ by less are equal.
-const CONTRADICTION: f64 = 0.05;
+/// An engine's rule is known, so its ticks may differ from the recorder's clock in up to this share of the frames.
+const ENGINE_MISMATCH: f64 = 0.15;
 /// A declared policy is contradicted if its misfit is over twice the best and this many steps more.
 const CLEAR_MISFIT: f64 = 0.4;
-/// A game that smooths its delta lags the clock while its history fills.
-const SETTLING_FRAMES: u64 = 10;
 /// Limits that games state as a time, in nanoseconds.
 const USUAL_TIME_LIMITS: [Nanos; 11] = [
     33_333_333,
@@ -49,65 +46,6 @@ pub struct RuleFit {
     pub looks_frame_locked: bool,
 }
 
-/// How well a policy gave the ticks of some frames.
-#[derive(Debug, Clone, Copy, Default)]
-struct Trial {
-    frames: u64,
-    wall: Nanos,
-    contradictions: u64,
-    /// Their size in steps, with each one's weight limited.
-    misfit: f64,
-    /// How far the phase had to be shifted, in all and on balance.
-    shifted: Nanos,
-    drift: Nanos,
-    /// How many times the phase was unknown.
-    restarts: i64,
-    triggers: u64,
-}
-
-impl Trial {
-    /// Stops early once the misfit passes `hopeless`.
-    fn run(frames: &Table, stretches: &[Range<usize>], policy: &Policy, hopeless: f64) -> Self {
-        let step = policy.exact_rate().period();
-        let mut trial = Self::default();
-        for stretch in stretches {
-            let (mut follower, mut pauses) = (Follower::new(policy), Pauses::new(step));
-            let mut was_paused = true;
-            for index in stretch.clone() {
-                let Some(ticks) = pauses.ticks(frames, index) else {
-                    follower.forget_phase();
-                    was_paused = true;
-                    continue;
-                };
-                let followed = follower.follow(frames.dt(index), ticks);
-                trial.frames += 1;
-                trial.wall += frames.dt(index);
-                trial.restarts += i64::from(std::mem::take(&mut was_paused));
-                trial.triggers += u64::from(followed.trigger.is_some());
-                trial.shifted += followed.learned.abs();
-                trial.drift += followed.learned;
-                if followed.contradiction > 0 && trial.frames > SETTLING_FRAMES {
-                    trial.contradictions += 1;
-                    trial.restarts += i64::from(followed.trigger.is_some() || frames.dt(index) > 3 * step);
-                    trial.misfit += CONTRADICTION + (followed.contradiction as f64 / step as f64).min(2.0);
-                    if trial.misfit > hopeless {
-                        return trial;
-                    }
-                }
-            }
-        }
-        trial
-    }
-
-    fn fits(&self, step: Nanos) -> bool {
-        let allowed_drift = (self.restarts * step) as f64 + MOST_DRIFT * self.wall as f64;
-        let allowed_misfit = 2.0 + 2.0 * MOST_DRIFT * self.wall as f64 / step as f64;
-        self.contradictions as f64 <= (1.0 - LEAST_MATCH) * self.frames as f64
-            && self.drift.abs() as f64 <= allowed_drift
-            && self.misfit <= allowed_misfit
-    }
-}
-
 /// The policies tried so far that fit about as well as the best.
 struct Search<'a> {
     sample: &'a Sample<'a>,
@@ -115,7 +53,11 @@ struct Search<'a> {
     least_misfit: f64,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(sample: &'a Sample<'a>, least_misfit: f64) -> Self {
+        Self { sample, best: Vec::new(), least_misfit }
+    }
+
     fn trial(&self, policy: &Policy, hopeless: f64) -> Trial {
         Trial::run(self.sample.frames, &self.sample.stretches, policy, hopeless)
     }
@@ -134,8 +76,9 @@ impl Search<'_> {
 
     /// Among many policies, one will explain an odd frame or two by chance, so these must beat a `needed` misfit.
     fn try_if_clearly_better(&mut self, needed: f64, policies: impl IntoIterator<Item = Policy>) {
-        let mut wider = Search { sample: self.sample, best: Vec::new(), least_misfit: needed };
+        let mut wider = Search::new(self.sample, needed);
         wider.try_all(policies);
+        wider.best.retain(|(policy, _)| keeps_time(self.sample, policy));
         if !wider.best.is_empty() {
             *self = wider;
         }
@@ -143,6 +86,47 @@ impl Search<'_> {
 
     fn is_exact(&self) -> bool {
         self.least_misfit < CONTRADICTION
+    }
+
+    /// From the plainest rules to the least likely, for as long as the ticks are not explained.
+    fn widen(&mut self, rates: &[Rate]) {
+        for &rate in rates {
+            self.try_all(parse_all(["unbounded".to_owned()], rate));
+            // If no frame met a limit, every limit that is high enough fits too.
+            if !self.is_exact() {
+                let limits = parse_all(limits(self.sample, rate), rate);
+                self.try_if_clearly_better(self.least_misfit - CLEAR_MISFIT / 2.0, limits);
+            }
+        }
+        if !self.is_exact() {
+            let (plain, rate) = (self.best[0].0.rule().to_string(), self.best[0].0.rate());
+            let filtered =
+                SMOOTHING_FILTERS.iter().flat_map(|&filter| [filter.to_owned(), format!("{filter}+{plain}")]);
+            let presets = PRESETS.iter().map(|preset| preset.name.to_owned());
+            let fixed = parse_all(filtered.chain(presets), rate).filter(|policy| policy.rule().count().is_fixed());
+            self.try_if_clearly_better(self.least_misfit / 2.0 - CLEAR_MISFIT, fixed);
+        }
+    }
+
+    /// Where no rule is exact, one that the recording engine really has beats a better one that it cannot have.
+    fn prefer_the_engines(&mut self) -> bool {
+        let Some(engine) = Engine::find(self.sample.trace.recorded_by.as_deref(), None) else { return false };
+        let nearest = &self.best[0].0;
+        let choices = engine.choices(nearest, nearest.rate()).filter(|_| !self.is_exact()).unwrap_or_default();
+        let mut policies: Vec<Policy> = choices.into_iter().map(|choice| choice.policy).collect();
+        // The engine's defaults come first.
+        policies.sort_by_key(|policy| policy.preset().is_none());
+        let mut own = Search::new(self.sample, f64::MAX);
+        own.try_all(policies.into_iter().filter(|policy| policy.rule().count().is_fixed()));
+        let is_near = |(_, trial): &(Policy, Trial)| {
+            trial.contradictions as f64 <= ENGINE_MISMATCH * trial.frames as f64
+                && trial.misfit <= 2.0 * self.least_misfit + 2.0
+        };
+        let is_preferred = own.best.first().is_some_and(is_near);
+        if is_preferred {
+            *self = own;
+        }
+        is_preferred
     }
 }
 
@@ -156,26 +140,10 @@ impl RuleFit {
             policy.rule().count().is_fixed() && length.rates.iter().any(is_near)
         };
         let declared = declared.filter(is_possible);
-        let mut search = Search { sample, best: Vec::new(), least_misfit: f64::MAX };
+        let mut search = Search::new(sample, f64::MAX);
         search.try_all(declared.cloned());
-        for &rate in &length.rates {
-            search.try_all(parse_all(["unbounded".to_owned()], rate));
-            // If no frame met a limit, every limit that is high enough fits too.
-            if !search.is_exact() {
-                search.try_if_clearly_better(
-                    search.least_misfit - CLEAR_MISFIT / 2.0,
-                    parse_all(limits(sample, rate), rate),
-                );
-            }
-        }
-        if !search.is_exact() {
-            let (plain, rate) = (search.best[0].0.rule().to_string(), search.best[0].0.rate());
-            let filtered =
-                SMOOTHING_FILTERS.iter().flat_map(|&filter| [filter.to_owned(), format!("{filter}+{plain}")]);
-            let presets = PRESETS.iter().map(|preset| preset.name.to_owned());
-            let fixed = parse_all(filtered.chain(presets), rate).filter(|policy| policy.rule().count().is_fixed());
-            search.try_if_clearly_better(search.least_misfit / 2.0 - CLEAR_MISFIT, fixed);
-        }
+        search.widen(&length.rates);
+        let is_the_engines = search.prefer_the_engines();
 
         let step = search.best[0].0.exact_rate().period();
         let confirms_declared = declared.is_some_and(|declared| {
@@ -191,7 +159,11 @@ impl RuleFit {
         }
         let trial = search.best[0].1;
         Self {
-            stepping: if trial.fits(step) { Stepping::Accumulator } else { Stepping::UnknownRule },
+            stepping: if is_the_engines || (trial.fits(step) && keeps_time(sample, &search.best[0].0)) {
+                Stepping::Accumulator
+            } else {
+                Stepping::UnknownRule
+            },
             reached_limit: trial.triggers > 0,
             confirms_declared,
             looks_frame_locked: length.is_recorded && looks_frame_locked(sample, step, &trial),
@@ -233,6 +205,18 @@ impl RuleFit {
             equals: vec![policy],
         }
     }
+}
+
+/// Whether the policy, left to itself, runs about as many ticks as the game did. On a step boundary the follower gives
+/// the game the benefit of the doubt in every frame, and a limit of one tick can then absorb any slow motion.
+fn keeps_time(sample: &Sample, policy: &Policy) -> bool {
+    let mut stepper = Stepper::new(policy);
+    let (mut own, mut games) = (0, 0);
+    for (dt, ticks) in sample.running(policy.exact_rate().period()) {
+        own += stepper.advance_nanos(dt).ticks;
+        games += ticks;
+    }
+    own.abs_diff(games) <= 5 + games / 50
 }
 
 fn parse_all(spellings: impl IntoIterator<Item = String>, rate: Rate) -> impl Iterator<Item = Policy> {
@@ -286,15 +270,4 @@ fn looks_frame_locked(sample: &Sample, step: Nanos, best: &Trial) -> bool {
     let is_usually_on_time =
         2 * sample.running(step).filter(|&(dt, _)| dt < each_frame + step / 2).count() as u64 > best.frames;
     (is_off_speed || has_long_frame) && (ticks == 1 || is_usually_on_time && !best.fits(step))
-}
-
-/// The share of a run's frames, pauses aside, whose ticks a policy gives.
-pub fn share_matched(frames: &Table, run: Range<usize>, policy: &Policy) -> f64 {
-    /// Each part starts with its phase unknown, which costs nothing at this length.
-    const PART: usize = 1 << 17;
-    let parts: Vec<Range<usize>> = run.clone().step_by(PART).map(|start| start..run.end.min(start + PART)).collect();
-    let trials = parts.par_chunks(1).map(|part| Trial::run(frames, part, policy, f64::MAX));
-    let (all, wrong) =
-        trials.map(|trial| (trial.frames, trial.contradictions)).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-    1.0 - wrong as f64 / all.max(1) as f64
 }

@@ -102,6 +102,7 @@ struct Stretch {
 /// Cuts a run where the game changed its tick rate for good, so that each part has one step.
 pub fn at_each_rate(frames: &Table, run: Range<usize>) -> Vec<Range<usize>> {
     let mut stretches: Vec<Stretch> = Vec::new();
+    let mut after_latest_tick = run.start;
     for index in run.clone() {
         let Some(simulated) = frames.get(Column::Simulated, index).filter(|&time| time > 0.0) else { continue };
         let ticks = frames.get(Column::Ticks, index).unwrap_or(1.0);
@@ -113,9 +114,10 @@ pub fn at_each_rate(frames: &Table, run: Range<usize>) -> Vec<Range<usize>> {
             }
             _ if is_full => return vec![run],
             latest => {
+                // The frames since the last tick at the old rate already waited for one at the new.
                 let start = latest.map_or(run.start, |latest| {
-                    latest.frames.end = index;
-                    index
+                    latest.frames.end = after_latest_tick;
+                    after_latest_tick
                 });
                 stretches.push(Stretch {
                     frames: start..run.end,
@@ -125,6 +127,7 @@ pub fn at_each_rate(frames: &Table, run: Range<usize>) -> Vec<Range<usize>> {
                 });
             }
         }
+        after_latest_tick = index + 1;
     }
     // A step that is scaled for slow motion leaves the rate as it was.
     let is_a_rate = |stretch: &Stretch| {

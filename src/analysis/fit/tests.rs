@@ -57,6 +57,23 @@ fn an_engines_rule_is_found_from_its_ticks_alone() {
 }
 
 #[test]
+fn an_engine_is_not_given_a_rule_that_it_cannot_have() {
+    let mut trace = synth::generate("144hz,jitter=3ms,hitch=230ms/2s").unwrap();
+    trace.recorded_by = Some("godot 3.2".into());
+    let mut stepper = Stepper::new(&"hysteresis:0.5+drop:8@50".parse().unwrap());
+    // The engine reads its clock at another moment than the recorder.
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut clock = 0;
+    for index in 0..trace.frames.len() {
+        let reading = (trace.frames.time(index) + random.i64(-900_000..900_000)).max(clock);
+        let ticks = stepper.advance_nanos(reading - std::mem::replace(&mut clock, reading)).ticks;
+        trace.frames.set(Column::Ticks, index, ticks as f64);
+        trace.frames.set(Column::Simulated, index, ticks as f64 * 2e7);
+    }
+    assert!(report(&trace).policy.unwrap().ends_with("drop:8@50"));
+}
+
+#[test]
 fn a_long_run_is_fitted_from_a_sample_and_matched_whole() {
     let report = report(&TestGame { length: 400.0, ..TestGame::default() }.record());
     assert_eq!(report.summary, "Your loop is drop:4@50/interpolate, on 100% of frames.");
@@ -68,6 +85,7 @@ fn a_pause_loses_no_time() {
     let mut cursor = Cursor::new(&trace, &plan(&trace, &Overrides::default()).segments(trace.frames.len())[0].lanes[0]);
     cursor.frames(&trace).for_each(drop);
     assert_eq!(cursor.totals().dropped, 0);
+    assert!(report(&trace).unknown.iter().any(|sentence| sentence.contains("without ticks 2 times")));
     assert!((cursor.totals().speed().unwrap() - 1.0).abs() < 0.003);
 }
 
@@ -78,6 +96,15 @@ fn slow_motion_is_no_pause() {
         let lane = &plan(&trace, &Overrides::default()).segments(trace.frames.len())[0].lanes[0];
         assert!((fps_and_speed(&trace, lane)[1] - 0.64).abs() < 0.03);
         assert_eq!(report(&trace).policy, None);
+    }
+}
+
+#[test]
+fn a_limit_of_one_tick_does_not_pass_for_scaled_time() {
+    for time_scale in [0.5, 0.8] {
+        let game =
+            TestGame { time_scale, rate: 60.0, fps: Some(60.0), jitter: 0.00005, hitch: 0.0, ..TestGame::default() };
+        assert_eq!(report(&game.record()).policy, None);
     }
 }
 

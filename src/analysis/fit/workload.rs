@@ -75,13 +75,11 @@ fn vsync(splits: &[Split]) -> Option<Pacing> {
     let lasts_whole_refreshes = |&period: &Nanos| {
         let refreshes = |split: &Split| (split.length + period / 2) / period;
         let is_on_grid = |split: &&Split| (split.length - refreshes(split).max(1) * period).abs() < SLEEP_NOISE / 3;
-        let long = || splits.iter().filter(|split| refreshes(split) > 1);
-        let mut counts = long().filter(is_on_grid).map(refreshes);
-        // One length could be a multiple by chance.
-        let has_two_lengths = counts.next().is_some_and(|first| counts.any(|other| other != first));
+        // A limiter, or a steady overload, gives one length that may be a multiple by chance. The others must be too.
+        let usual = median(splits.iter().map(refreshes));
+        let unusual = || splits.iter().filter(|split| refreshes(split) > 1 && Some(refreshes(split)) != usual);
         let mostly = |on_grid: usize, all: usize| all >= LEAST_FRAMES && 10 * on_grid >= 9 * all;
-        has_two_lengths
-            && mostly(long().filter(is_on_grid).count(), long().count())
+        mostly(unusual().filter(is_on_grid).count(), unusual().count())
             && mostly(splits.iter().filter(is_on_grid).count(), splits.len())
     };
     let periods = COMMON_REFRESH_RATES.map(|hz| Rate::hz(hz).period());

@@ -32,6 +32,12 @@ fn badness(score: &Score) -> f64 {
     score.error + DELAY_WEIGHT * score.own_delay + FRAME_TIME_WEIGHT * score.frame_time
 }
 
+/// Whether a player would see the difference, and it is worth its price in delay.
+fn looks_better(score: &Score, other: &Score) -> bool {
+    let gain = badness(other) - badness(score);
+    gain > VISIBLE_GAIN_MS || (gain > 0.0 && other.error - score.error > VISIBLE_GAIN_MS)
+}
+
 fn keeps_up(score: &Score, fastest: &Score) -> bool {
     let is_overloaded =
         fastest.speed < 1.0 - visible::SPEED_ERROR || fastest.frame_time > LONGER_FRAMES * score.frame_time;
@@ -64,9 +70,8 @@ impl Judge<'_> {
         left.retain(|score| keeps_up(score, fastest));
         let rank = left.iter().map(|score| presentation_rank(score)).min()?;
         left.retain(|score| presentation_rank(score) == rank);
-        let least = left.iter().map(|score| badness(score)).fold(f64::MAX, f64::min);
-        left.retain(|score| badness(score) <= least + VISIBLE_GAIN_MS);
-        left.into_iter().min_by_key(|score| self.upheaval(score))
+        let unbeaten = left.iter().filter(|score| !left.iter().any(|other| looks_better(other, score)));
+        unbeaten.min_by_key(|score| self.upheaval(score)).copied()
     }
 
     /// Orders equally good policies by how much they ask of the user.
@@ -87,7 +92,7 @@ impl Judge<'_> {
     /// Whether no player would see a gain in changing from `now` to `best`.
     pub fn is_as_good(&self, now: &Score, best: &Score) -> bool {
         let is_visibly_slower = !keeps_up(now, best) && now.speed < best.speed - visible::SPEED_ERROR;
-        self.meets_delay(now) && !is_visibly_slower && badness(now) <= badness(best) + VISIBLE_GAIN_MS
+        self.meets_delay(now) && !is_visibly_slower && !looks_better(best, now)
     }
 
     pub fn best_for_each_limit<'s>(&self, scores: &'s [Score]) -> Vec<&'s Policy> {

@@ -114,10 +114,16 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
         keeps: kept.is_some(),
     };
     let chosen = kept.unwrap_or(pick);
-    let others = finalists.iter().filter(|finalist| finalist.score.policy != chosen.score.policy);
+    let mut shown = vec![chosen];
+    for finalist in &finalists {
+        let is_current = current_policy == Some(&finalist.score.policy) && finalist.score.policy != chosen.score.policy;
+        if is_current || !shown.iter().any(|other| finalist.repeats(other)) {
+            shown.push(finalist);
+        }
+    }
     Ok(Tuning {
         recommended: chosen.summary.clone(),
-        candidates: [chosen].into_iter().chain(others).map(|finalist| finalist.summary.clone()).collect(),
+        candidates: shown.into_iter().map(|finalist| finalist.summary.clone()).collect(),
         keep_current: kept.is_some(),
         searched: policies.len(),
         engine: situation.engine.map(|engine| engine.name),
@@ -133,6 +139,13 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
 }
 
 impl Finalist {
+    /// Policies that differ only in a limit that neither meets run alike.
+    fn repeats(&self, other: &Self) -> bool {
+        let (own, others) = (&self.score.policy, &other.score.policy);
+        let is_alike = own.rate() == others.rate() && own.presentation() == others.presentation() && own.rule().filters() == others.rule().filters();
+        own == others || (is_alike && self.summary.triggers == 0 && other.summary.triggers == 0)
+    }
+
     fn run(trace: &Trace, lane: &LaneSpec, progress: impl Fn(f64)) -> Self {
         let (score, summary) = Score::of_whole(trace, lane, progress);
         Self { score, summary }
