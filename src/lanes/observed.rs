@@ -106,7 +106,9 @@ impl Observed {
             }
         }
         let Followed { trigger, learned, contradiction } = self.follower.follow(frame.dt, frame.ticks);
-        let (pending, learned) = if stepping.leaves_time_over() { (self.follower.pending(), learned) } else { (0, 0) };
+        let pending = if stepping.leaves_time_over() { self.follower.pending() } else { 0 };
+        // Where no rule fits, a shift of phase may as well be time that was lost.
+        let learned = if stepping == Stepping::Accumulator { learned } else { 0 };
         if stepping.has_policy() {
             frame.trigger = trigger.filter(|_| contradiction == 0);
             frame.leftover = Some(self.follower.leftover());

@@ -132,8 +132,9 @@ fn starts_afresh_after_each_burst(suspect: &Suspect) -> bool {
             banked = 0;
         }
     }
-    // A few frames may have met a limit.
-    wrong <= all / 50
+    // A few frames may have met a limit. Where frames divide the step, any rule nearly fits, so this must fit far better.
+    let share = wrong as f64 / f64::from(all);
+    share <= 0.02 && 3.0 * share < 1.0 - suspect.game.matched
 }
 
 pub fn policy_differs(suspect: &Suspect) -> Outcome {

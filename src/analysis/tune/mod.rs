@@ -142,7 +142,9 @@ impl Finalist {
     /// Policies that differ only in a limit that neither meets run alike.
     fn repeats(&self, other: &Self) -> bool {
         let (own, others) = (&self.score.policy, &other.score.policy);
-        let is_alike = own.rate() == others.rate() && own.presentation() == others.presentation() && own.rule().filters() == others.rule().filters();
+        let is_alike = own.rate() == others.rate()
+            && own.presentation() == others.presentation()
+            && own.rule().filters() == others.rule().filters();
         own == others || (is_alike && self.summary.triggers == 0 && other.summary.triggers == 0)
     }
 
