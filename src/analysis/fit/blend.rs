@@ -104,7 +104,7 @@ fn watch(sample: &Sample, policy: &Policy, stepping: Stepping) -> Vec<Seen> {
                 before_frame,
                 before_burst,
                 // Where the follower has just corrected its phase, its alpha jumps and the game's does not.
-                follows: before.is_some() && followed.learned.abs() < step / 50,
+                follows: before.is_some() && followed.learned.abs() < step / 50 && followed.contradiction == 0,
             });
             all.extend(last);
         }
@@ -252,7 +252,8 @@ impl Evidence {
         let mut misses = Misses::default();
         for pair in self.moves.windows(2).filter(|pair| pair[0] + 1 == pair[1]) {
             let jerk = (advance(pair[1]) - advance(pair[0])).abs() * self.travelling[pair[1]].stride;
-            misses.count(jerk, self.limits(pair[1]));
+            // Two moves hold twice the rounding of one.
+            misses.count(jerk - self.motion.rounding(), self.limits(pair[1]));
         }
         misses
     }
