@@ -71,8 +71,8 @@ struct Game {
 impl Game {
     const STEP_MS: f64 = 1000.0 / 60.0;
 
-    fn write_frame(&mut self, dt_ms: f64, out: &mut impl Write) -> io::Result<()> {
-        let dt_ns = (dt_ms * 1e6).round();
+    fn write_frame(&mut self, length_ms: f64, out: &mut impl Write) -> io::Result<()> {
+        let dt_ns = (length_ms * 1e6).round();
         self.leftover_ms += dt_ns / 1e6;
         let ticks = (self.leftover_ms / Self::STEP_MS).floor().min(8.0);
         self.leftover_ms %= Self::STEP_MS;

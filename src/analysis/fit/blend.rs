@@ -88,7 +88,7 @@ fn watch(sample: &Sample, policy: &Policy, stepping: Stepping) -> Vec<Seen> {
                 follower.forget_phase();
                 continue;
             };
-            let followed = follower.follow(frames.dt(index), ticks);
+            let outcome = follower.follow(frames.dt(index), ticks);
             let Some(sighting) = watcher.look(frames, index, ticks) else { continue };
             let before_frame = before.map_or(sighting.previous, |seen| seen.sighting.current);
             let (latest_burst, before_burst) = match before {
@@ -104,7 +104,7 @@ fn watch(sample: &Sample, policy: &Policy, stepping: Stepping) -> Vec<Seen> {
                 before_frame,
                 before_burst,
                 // Where the follower has just corrected its phase, its alpha jumps and the game's does not.
-                follows: before.is_some() && followed.learned.abs() < step / 50 && followed.contradiction == 0,
+                follows: before.is_some() && outcome.learned.abs() < step / 50 && outcome.contradiction == 0,
             });
             all.extend(last);
         }

@@ -74,15 +74,15 @@ struct Paused {
 impl Paused {
     fn in_run(trace: &Trace, game: &GameLoop) -> Self {
         let frames = &trace.frames;
-        let (mut pauses, mut paused) = (Pauses::new(game.step()), Self::default());
+        let (mut pauses, mut total) = (Pauses::new(game.step()), Self::default());
         let mut was_paused = false;
         for index in game.start..frames.len() {
             let is_paused = pauses.ticks(frames, index).is_none();
-            paused.stretches += u64::from(is_paused && !was_paused);
-            paused.time += if is_paused { frames.dt(index) } else { 0 };
+            total.stretches += u64::from(is_paused && !was_paused);
+            total.time += if is_paused { frames.dt(index) } else { 0 };
             was_paused = is_paused;
         }
-        Self { share: paused.time as f64 / (frames.duration() - frames.time_of_first(game.start)) as f64, ..paused }
+        Self { share: total.time as f64 / (frames.duration() - frames.time_of_first(game.start)) as f64, ..total }
     }
 
     fn sentence(&self) -> Option<String> {

@@ -49,17 +49,17 @@ impl Trial {
                     was_paused = true;
                     continue;
                 };
-                let followed = follower.follow(frames.dt(index), ticks);
+                let outcome = follower.follow(frames.dt(index), ticks);
                 trial.frames += 1;
                 trial.wall += frames.dt(index);
                 trial.restarts += i64::from(std::mem::take(&mut was_paused));
-                trial.triggers += u64::from(followed.trigger.is_some());
-                trial.shifted += followed.learned.abs();
-                trial.drift += followed.learned;
-                if followed.contradiction > 0 && trial.frames > SETTLING_FRAMES {
+                trial.triggers += u64::from(outcome.trigger.is_some());
+                trial.shifted += outcome.learned.abs();
+                trial.drift += outcome.learned;
+                if outcome.contradiction > 0 && trial.frames > SETTLING_FRAMES {
                     trial.contradictions += 1;
-                    trial.restarts += i64::from(followed.trigger.is_some() || frames.dt(index) > 3 * step);
-                    trial.misfit += CONTRADICTION + (followed.contradiction as f64 / step as f64).min(2.0);
+                    trial.restarts += i64::from(outcome.trigger.is_some() || frames.dt(index) > 3 * step);
+                    trial.misfit += CONTRADICTION + (outcome.contradiction as f64 / step as f64).min(2.0);
                     if trial.misfit > hopeless {
                         return trial;
                     }

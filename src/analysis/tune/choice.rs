@@ -49,7 +49,7 @@ fn presentation_rank(score: &Score) -> u8 {
     match score.policy.presentation() {
         Presentation::Interpolate => 0,
         Presentation::Extrapolate => 1,
-        _ => 2,
+        Presentation::Raw => 2,
     }
 }
 

@@ -133,8 +133,8 @@ impl Reasoning<'_> {
                  the ticks, and gives a forecast.",
             ),
         ];
-        let plain = notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned());
-        self.mistakes(plan).chain(self.slow_motion()).chain(plain).collect()
+        let general = notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned());
+        self.mistakes(plan).chain(self.slow_motion()).chain(general).collect()
     }
 
     /// Those that lie in the game's code, which no policy changes.

@@ -19,9 +19,9 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
         let name = serde_json::json!({"name": format!("{}, segment {}", describe(&spec.subject), spec.segment)});
         sink.text(if pid == 1 { "\n" } else { ",\n" });
         sink.text(&format!(r#"{{"ph":"M","name":"process_name","pid":{pid},"tid":{pid},"args":{name}}}"#));
-        let mut track = Track { sink: &mut sink, pid };
+        let mut process = Process { sink: &mut sink, pid };
         for frame in Cursor::new(trace, spec).frames(trace) {
-            if !track.sink.is_open() {
+            if !process.sink.is_open() {
                 break;
             }
             progress(frame.index);
@@ -29,19 +29,19 @@ pub fn write(trace: &Trace, plan: &Plan, out: &mut dyn Write, progress: &dyn Fn(
             let blamed = frame.index.checked_sub(1).filter(|_| !spec.subject.is_what_if());
             let blame =
                 blamed.and_then(|index| trace.frames.label(Column::Blame, index)).map(|text| json::compact(&text));
-            track.frame(trace.first_frame + frame.index, &frame, blame.transpose()?);
+            process.frame(trace.first_frame + frame.index, &frame, blame.transpose()?);
         }
     }
     sink.text("\n]}\n");
     sink.finish()
 }
 
-struct Track<'a, 'out> {
+struct Process<'a, 'out> {
     sink: &'a mut Sink<'out>,
     pid: u32,
 }
 
-impl<'out> Track<'_, 'out> {
+impl<'out> Process<'_, 'out> {
     /// Opens an event; the caller closes it. Times are microseconds.
     #[inline]
     fn event(&mut self, phase: &str, name: &str, at: Nanos) -> &mut Sink<'out> {
