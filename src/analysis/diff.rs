@@ -163,6 +163,13 @@ fn trend(better: Better, before: f64, after: f64, least: f64) -> Option<Trend> {
     })
 }
 
+/// Whether the frames slowed down and the slowest got no faster. A hitch that is lost among them is not mended.
+pub fn is_slower([before, after]: [&Analysis; 2]) -> bool {
+    let ratio = |fps: fn(&FrameStats) -> Option<f64>| Some(fps(&after.frames)? / fps(&before.frames)?);
+    ratio(|stats| stats.average_fps).is_some_and(|ratio| ratio < 1.0 - RUN_TO_RUN)
+        && ratio(|stats| stats.low_1_percent_fps).is_some_and(|ratio| ratio < 1.0 + RUN_TO_RUN)
+}
+
 /// None for a cause that neither run has.
 fn cause_trend(cause: Cause, [before, after]: [&Analysis; 2]) -> Option<Trend> {
     let impact = |run: &Analysis, counts: &dyn Fn(Cause) -> bool| {
@@ -172,7 +179,7 @@ fn cause_trend(cause: Cause, [before, after]: [&Analysis; 2]) -> Option<Trend> {
     let [was, is] = [before, after].map(|run| impact(run, &|other| other == cause));
     // Eight slow frames in a row are a slowdown and seven are hitches, so one of these can shrink as the frames worsen.
     let all_mended = impact(before, &Cause::is_slow_frames) - impact(after, &Cause::is_slow_frames);
-    let has_moved = cause.is_slow_frames() && all_mended < (was - is) / 2.0;
+    let has_moved = cause.is_slow_frames() && (all_mended < (was - is) / 2.0 || is_slower([before, after]));
     Some(match (before.account.has(cause), after.account.has(cause)) {
         (false, false) => return None,
         (true, false) if after.account.lack(cause).is_some() => Trend::Unchecked,

@@ -78,7 +78,7 @@ pub enum GateError {
         "without display times this policy's animation error is zero by construction; pass --display-hz or capture them"
     )]
     ZeroByConstruction,
-    #[error("this trace cannot show that cause; {0}")]
+    #[error("this trace cannot show that cause. {0}")]
     Unchecked(&'static str),
     #[error(
         "that figure depends on the game's policy, which is only assumed here; name it with --policy, declare it in the \

@@ -71,7 +71,7 @@ impl Analysis {
             (run_lane(trace, pool, watch.as_mut(), |frames| progress(frames as f64 * share_of_a_frame)), watch)
         };
         let run_lanes = || pools.par_iter().with_max_len(1).map(run).collect::<Vec<_>>();
-        let study_frames = || (survey.evenness(), FrameStats::new(&trace.frames), TerminalStats::new(trace));
+        let study_frames = || (survey.evenness(), FrameStats::of(trace), TerminalStats::new(trace));
         let study_loop = || {
             rayon::join(|| (LoopReport::new(trace, plan), tick_cost::course(trace)), || mistakes::diagnose(trace, plan))
         };

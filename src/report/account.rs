@@ -70,10 +70,7 @@ pub fn coverage(account: &Account) -> Vec<(String, String)> {
     }
     for remedy in remedies {
         let causes = account.unchecked.iter().filter(|unchecked| unchecked.remedy == remedy);
-        facts.push(fact(
-            "unchecked",
-            format!("{}. To check, {remedy}.", names(causes.map(|unchecked| unchecked.cause))),
-        ));
+        facts.push(fact("unchecked", format!("{}. {remedy}", names(causes.map(|unchecked| unchecked.cause)))));
     }
     facts
 }

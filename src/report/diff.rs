@@ -7,7 +7,7 @@ use super::{
 use crate::{
     analysis::{
         Analysis,
-        diff::{Diff, Trend},
+        diff::{Diff, Trend, is_slower},
         words::{count, percent},
     },
     lanes::Origin,
@@ -105,6 +105,9 @@ fn verdict(diff: &Diff) -> Block {
         (true, false) => (Tone::Good, "The findings are better."),
         (false, true) => (Tone::Bad, "The findings are worse."),
         (true, true) => (Tone::Neutral, "Some findings are better, and some worse."),
+        (false, false) if is_slower([&diff.before, &diff.after]) => {
+            (Tone::Bad, "The frames are slower, and no finding is better.")
+        }
         (false, false) if diff.findings.is_empty() => (Tone::Neutral, "Nothing found in what either run can show."),
         (false, false) => (Tone::Neutral, "No finding is shown to be better or worse."),
     };

@@ -73,6 +73,7 @@ fn doubtful_data_gets_a_notice_and_no_false_finding() {
         assert!(report["notices"].to_string().contains(words), "{name}: {}", report["notices"]);
         assert_eq!(causes(&report), [""; 0], "{name}");
     }
+    assert_eq!(report("frame-generation")["frames"]["stutters"], 0);
     assert!(report("clamped-delta")["notices"].to_string().contains("222"));
     assert!(number(&report("huge-latency")["lanes"][0]["presentation_delay_ms"]["mean"]) < 60.0);
 }

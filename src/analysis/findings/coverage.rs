@@ -11,12 +11,12 @@ use crate::{
 /// Fewer frames after start-up have no norm to be judged against.
 const LEAST_FRAMES: usize = 8;
 
-const MORE_FRAMES: &str = "record more frames";
-const DISPLAY_TIMES: &str = "capture display times with PresentMon, or pass --display-hz if the game ran under vsync";
-const POLICY: &str = "record the game's ticks with `tickscope recorder`, or name its policy with --policy";
-const TICK_COST: &str = "time the game's ticks with `tickscope recorder`, or pass --tick-cost";
-const STEP: &str = "record the game time that the ticks advance (sim_ns)";
-const POSITIONS: &str = "record positions with the recorder's `watch` and `drawn`";
+const MORE_FRAMES: &str = "Record more frames.";
+const DISPLAY_TIMES: &str = "Capture display times with PresentMon, or pass --display-hz if the game ran under vsync.";
+const POLICY: &str = "Record the game's ticks with `tickscope recorder`, or name its policy with --policy.";
+const TICK_COST: &str = "Time the game's ticks with `tickscope recorder`, or pass --tick-cost.";
+const STEP: &str = "Record the game time that the ticks advance (sim_ns).";
+const POSITIONS: &str = "Record positions with the recorder's `watch` and `drawn`.";
 
 /// Serialized as its cause.
 #[derive(Debug, Clone, Copy)]
@@ -34,10 +34,12 @@ impl Serialize for Unchecked {
 
 /// What to record so that a cause of the frames or the policy can be checked. `games` are the lanes that stand for the game.
 pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&LaneSummary]) -> Option<&'static str> {
-    let has_display_times = trace.basis.display != DisplayBasis::FrameStart;
+    let has_display_times = trace.basis.display != DisplayBasis::FrameStart
+        && slow.judged.clone().any(|index| trace.display(index).is_some());
     let knows_drawing = |lane: &&LaneSummary| lane.animation_error_ms.is_some() || lane.is_error_zero_by_construction;
     let knows_step = |lane: &&LaneSummary| lane.subject.game().is_none_or(|game| game.knows_step || game.reached_limit);
-    let knows_cost = trace.frames.has(Column::Update) || games.iter().any(|lane| lane.tick_work_ms.is_some());
+    let is_timed = trace.frames.has(Column::TickWork) || trace.frames.has(Column::Update);
+    let knows_cost = is_timed || games.iter().any(|lane| lane.tick_work_ms.is_some());
     // Whatever ticks cost, there is no spiral while frames stay as short as a step or two.
     let stays_fast =
         |lane: &&LaneSummary| slow.slowdowns.is_empty() && 2 * slow.median < 3 * lane.subject.policy.rate().period();

@@ -2,7 +2,7 @@
 
 use super::{
     grid::{Grid, vsync},
-    lengths::sorted_sample,
+    held::shown_intervals,
     pacing::{TIMER_ADVICE, timer_sentence},
     slow::{Late, QUEUE_FRAMES, SlowFrames},
 };
@@ -146,9 +146,7 @@ fn refresh_grid(trace: &Trace, slow: &SlowFrames) -> Option<Grid> {
         let interval = refresh.period();
         return Some(Grid { interval, usual_count: ((slow.median + interval / 2) / interval).max(1) });
     }
-    let shown_at = |index: usize| Some(trace.frames.time(index) + trace.display(index)?);
-    let interval = |index: usize| Some(shown_at(index)? - (index.saturating_sub(16)..index).rev().find_map(shown_at)?);
-    Grid::of_display(&sorted_sample(slow.judged.clone(), interval), None)
+    Grid::of_display(&shown_intervals(trace, slow), None)
 }
 
 fn is_locked(slow: &SlowFrames, grid: Grid) -> bool {

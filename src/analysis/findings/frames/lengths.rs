@@ -41,12 +41,13 @@ pub fn sorted_sample(range: Range<usize>, value: impl Fn(usize) -> Option<Nanos>
     values
 }
 
-/// The mean length of the fastest tenth of the trace's runs of frames.
+/// The pace of the trace's fastest tenth, or of its fastest second of play, however much of the rest is slower.
 pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
     // A run counts as if it were no faster than this, or a second in a menu would outweigh a minute of play.
     const FASTEST: Nanos = SECOND / 144;
     let run = (judged.len() / 4).clamp(NEIGHBOURS, 3 * NEIGHBOURS).min(judged.len());
-    let starts = (judged.start..=judged.end - run).step_by(run.max(judged.len() / SAMPLE));
+    let stride = run.max(judged.len() / (8 * SAMPLE));
+    let starts = (judged.start..=judged.end - run).step_by(stride);
     let mut means: Vec<Nanos> = starts.map(|start| mean_length(frames, start..start + run)).collect();
     means.sort_unstable();
     let weight = |mean: &Nanos| *mean.min(&FASTEST);
@@ -55,5 +56,10 @@ pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
         to_pass -= weight(mean);
         to_pass < 0
     });
-    reached.copied().unwrap_or(0)
+    let mut to_last = SECOND * 3 / 4;
+    let sustained = means.iter().filter(|&&mean| mean >= FASTEST * 9 / 10).find(|&&mean| {
+        to_last -= mean.saturating_mul(stride as Nanos);
+        to_last <= 0
+    });
+    reached.into_iter().chain(sustained).copied().min().unwrap_or(0)
 }

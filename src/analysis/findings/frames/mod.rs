@@ -3,6 +3,7 @@
 mod blame;
 mod display;
 mod grid;
+mod held;
 mod late;
 mod lengths;
 mod pacing;
@@ -45,12 +46,17 @@ pub(super) struct LaneClaims {
 pub struct Evenness {
     pacing: Pacing,
     display: Display,
+    held: Option<Finding>,
 }
 
 impl Evenness {
     pub(super) fn new(trace: &Trace, slow: &SlowFrames) -> Self {
         let isolated = slow.isolated();
-        Self { pacing: Pacing::new(trace, slow, &isolated), display: Display::new(trace, slow, &isolated) }
+        Self {
+            pacing: Pacing::new(trace, slow, &isolated),
+            display: Display::new(trace, slow, &isolated),
+            held: held::finding(trace, slow),
+        }
     }
 
     /// The number and the mean length of the lone short frames.
@@ -60,7 +66,7 @@ impl Evenness {
 }
 
 pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, claims: &LaneClaims) -> Vec<Finding> {
-    let Evenness { pacing, display } = evenness;
+    let Evenness { pacing, display, held } = evenness;
     let in_spiral = |frames: Range<usize>| -> usize {
         let first = claims.spirals.partition_point(|spiral| spiral.end <= frames.start);
         let overlapping = claims.spirals[first..].iter().take_while(|spiral| spiral.start < frames.end);
@@ -84,6 +90,7 @@ pub(super) fn findings(trace: &Trace, slow: &SlowFrames, evenness: &Evenness, cl
         pacing.finding(trace, slow).filter(|_| 2 * spiral_jumps < pacing.frames().len()),
         display.noisy_clock(trace, slow, claims.error),
         display.uneven_display(trace, slow),
+        held.clone(),
     ];
     findings.into_iter().flatten().collect()
 }

@@ -28,6 +28,8 @@ const LEAST_JUMP_ONE_IN: Nanos = 10;
 const LEAST_LONGER: Nanos = 8 * MILLISECOND;
 /// A loop takes about this many frames to get back in step after a long one.
 const RECOVERY_FRAMES: usize = 2;
+/// A change over this many frames is still seen as uneven, and not as a new frame rate.
+const WAVE_FRAMES: usize = 4;
 /// Fewer short frames than this may be chance.
 const LEAST_SHORT_FRAMES: u64 = 3;
 
@@ -41,12 +43,14 @@ pub struct Pacing {
     /// Lone frames far shorter than those around, each with the time that it lacks.
     short: Evidence,
     short_time: Nanos,
+    /// Frames whose length has changed visibly over a few frames, each with half of that change.
+    waves: Evidence,
 }
 
 impl Pacing {
     pub fn new(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Self {
         let frames = &trace.frames;
-        let mut pacing = Self::default();
+        let mut pacing = Self { waves: waves(trace, slow, isolated), ..Self::default() };
         let mut explained = Nearby::new(isolated, 0, RECOVERY_FRAMES);
         let mut lengths = slow.judged.clone().zip(frames.dts(slow.judged.clone()));
         let mut previous = lengths.next().map_or(0, |(_, dt)| dt);
@@ -80,7 +84,7 @@ impl Pacing {
 
     /// The frames that jump, up to a thousand.
     pub fn frames(&self) -> &[usize] {
-        &self.uneven.frames
+        if self.uneven.is_empty() { &self.waves.frames } else { &self.uneven.frames }
     }
 
     pub fn finding(&self, trace: &Trace, slow: &SlowFrames) -> Option<Finding> {
@@ -100,7 +104,17 @@ impl Pacing {
                           it skip its wait or reset the clock, or smooth the delta.";
             return finding(short, summary, advice);
         }
-        if self.uneven.is_empty() || (!is_frequent && slow.crowded.is_empty()) {
+        let is_crowded = !slow.crowded.is_empty();
+        if !is_frequent && (self.waves.is_frequent(judged) || (is_crowded && self.uneven.is_empty())) {
+            self.waves.frames.first()?;
+            let summary = format!(
+                "Frame lengths rise and fall in waves: in {} of the frames, by about {} within {WAVE_FRAMES} frames.",
+                percent(self.waves.share(judged)),
+                duration(2 * self.waves.mean()),
+            );
+            return finding(&self.waves, summary, advice(trace, slow));
+        }
+        if self.uneven.is_empty() || (!is_frequent && !is_crowded) {
             return None;
         }
         let mean = |sum: Nanos| duration(sum / self.uneven.count as Nanos);
@@ -116,6 +130,23 @@ impl Pacing {
         let summary = blame.added_to(summary);
         finding(&self.uneven, summary, advice(trace, slow))
     }
+}
+
+fn waves(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Evidence {
+    let (frames, judged) = (&trace.frames, slow.judged.clone());
+    let mut explained = Nearby::new(isolated, 0, WAVE_FRAMES + RECOVERY_FRAMES);
+    let mut crowded = Nearby::new(&slow.crowded, 0, 0);
+    let later = (judged.start + WAVE_FRAMES).min(judged.end)..judged.end;
+    let changes = frames.dts(later.clone()).zip(frames.dts(judged)).map(|(dt, earlier)| (dt - earlier).abs());
+    let visible = later.zip(changes).filter(|&(index, change)| {
+        let is_large = change >= visible::JOLT && change * LEAST_JUMP_ONE_IN >= 2 * frames.dt(index);
+        (is_large || crowded.covers(index))
+            && !explained.covers(index)
+            && slow.slowdown_at(index).or(slow.slowdown_at(index - WAVE_FRAMES)).is_none()
+            && !trace.has_generated_frames
+            && reaches_the_display(trace, index)
+    });
+    visible.map(|(index, change)| (index, change.max(visible::JOLT) / 2)).collect()
 }
 
 pub fn timer_sentence(tick: Nanos) -> String {

@@ -18,12 +18,14 @@ const START_UP_FRAMES: usize = 5;
 const LEAST_SLOWDOWN_FRAMES: usize = NEIGHBOURS;
 /// A slowdown goes on through this many normal frames in a row.
 const SLOWDOWN_GAP: usize = 2;
-/// From 60 fps to 46, or from 144 to 84. Smaller changes are a scene's ordinary ups and downs.
-const LEAST_SLOWDOWN: Nanos = 5 * MILLISECOND;
+/// From 144 fps to 91, or with a quarter of the frame, from 60 to 48. Smaller changes are a scene's ordinary ups and downs.
+const LEAST_SLOWDOWN: Nanos = 4 * MILLISECOND;
 /// A refresh at 250 Hz. A faster display hides a miss.
 const LEAST_MISS: Nanos = 4 * MILLISECOND;
 /// Without a known refresh, fewer frames of double length may be chance.
 const LEAST_INFERRED_MISSES: usize = 3;
+/// Longer than two refreshes at 240 Hz.
+const LEAST_SPIKE: Nanos = 10 * MILLISECOND;
 /// A frame that is late by this much is a hitch, however uneven the frames around it.
 const FREEZE: Nanos = 75 * MILLISECOND;
 /// Frames wait in a queue, so a long one reaches the display up to this many frames away.
@@ -67,7 +69,7 @@ impl SlowFrames {
         let timer = grid::coarse_timer(&lengths);
         let usual = usual_length(frames, judged.clone());
         let scatter = jumps[jumps.len() / 2];
-        let margin = LEAST_SLOWDOWN.max(usual * 3 / 10).max(scatter * 3 / 2);
+        let margin = LEAST_SLOWDOWN.max(usual / 4).max(scatter * 3 / 2);
         let mut slow = Self {
             usual,
             median: lengths[lengths.len() / 2],
@@ -168,7 +170,11 @@ impl SlowFrames {
         let is_among_bursts = frames.dt(late.index) - late.excess < LEAST_MISS;
         let most_jumps = nearby.len() / if is_among_bursts { 8 } else { 4 };
         let usual_jump = (3 * scatter).max(self.timer.map_or(0, |tick| tick * 3 / 2));
-        late.excess >= FREEZE || (late.excess >= usual_jump && like_jumps() <= most_jumps.max(2))
+        // The crest of a wave has no steady frames around it.
+        let norm = frames.dt(late.index) - late.excess;
+        let is_crest =
+            || 2 * frames.dts(nearby.clone()).filter(|dt| 4 * (dt - norm).abs() >= late.excess).count() > nearby.len();
+        late.excess >= FREEZE || (late.excess >= usual_jump && like_jumps() <= most_jumps.max(2) && !is_crest())
     }
 }
 
@@ -184,10 +190,10 @@ fn uncalm_blocks(frames: &Table, judged: Range<usize>) -> impl Iterator<Item = R
     })
 }
 
-/// Half as long again as its norm, and long enough to be seen.
+/// Half as long again as its norm, and long enough to be seen. Among very fast frames a shorter spike is seen.
 #[inline]
 fn stands_out(dt: Nanos, norm: Nanos) -> bool {
-    dt - norm >= visible::JOLT && 2 * dt >= 3 * norm
+    (dt - norm >= visible::JOLT && 2 * dt >= 3 * norm) || (dt >= LEAST_SPIKE && 2 * dt >= 5 * norm)
 }
 
 /// Whether the display never showed the delay, because frames were queued or generated.

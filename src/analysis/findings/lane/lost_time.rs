@@ -63,7 +63,8 @@ impl LostTime {
         let is_steady =
             self.net.abs() >= visible::LOST_TIME && self.net.abs() as f64 >= visible::SPEED_ERROR * running as f64;
         if is_steady && self.net < 0 {
-            return Some(self.gain(context));
+            // A filter that pays back a hitch gains no time overall.
+            return context.lane.speed.is_some_and(|speed| speed > 1.0).then(|| self.gain(context));
         }
         if !is_steady && self.worst_episode.is_none() {
             return None;
@@ -101,6 +102,11 @@ impl LostTime {
             context.says("gained", "gain"),
             duration(evidence.total),
         );
+        if context.is_observed() {
+            let advice =
+                "Unless the game is meant to run fast here, look for a delta that is scaled, snapped or added twice.";
+            return context.finding(Cause::Unexplained, &evidence, summary, advice.into());
+        }
         let advice = "Snap the delta only to the display's true refresh rate, and pay back what the snapping invents.";
         context.finding(Cause::RateMismatch, &evidence, summary, advice.into())
     }
@@ -123,7 +129,7 @@ fn advice(context: &Context) -> String {
     let lower_rate = format!("lower the tick rate ({}) or make these frames faster", context.remedies.change_tick_rate);
     match context.remedies.change_limit {
         _ if context.lane.triggers == 0 => {
-            "No limit fired. Look for a delta that is capped, scaled or snapped before it reaches the accumulator."
+            "No limit fired. Look for a delta that is capped, scaled or snapped before it reaches the accumulator. A time scale that you set on purpose looks the same."
                 .into()
         }
         Some(how) => format!("If ticks are cheap, raise the limit ({how}). Otherwise {lower_rate}."),

@@ -192,18 +192,20 @@ impl<'a> Watch<'a> {
 
     /// What hitches cost this lane, if that is enough to see.
     pub fn hitch_loss(&self, lane: &LaneSummary) -> Option<HitchLoss> {
+        // A filter may pay it back later.
+        let lost = self.lost_in_hitches.min((lane.dropped_ms * 1e6) as Nanos);
         let context = self.context(lane);
         let summary = format!(
             " {} {} {} of game time in them, and {} at {} speed overall.",
             context.the_game(),
             context.says("lost", "would lose"),
-            duration(self.lost_in_hitches),
+            duration(lost),
             context.says("ran", "run"),
             percent(lane.speed.unwrap_or(0.0)),
         );
         let raise = |how| format!(" If ticks are cheap, a higher limit would keep the lost game time ({how}).");
         let advice = context.remedies.change_limit.map(raise).unwrap_or_default();
-        (self.lost_in_hitches >= visible::ERROR).then_some(HitchLoss { summary, advice })
+        (lost >= visible::ERROR).then_some(HitchLoss { summary, advice })
     }
 
     fn context<'c>(&'c self, lane: &'c LaneSummary) -> Context<'c> {
@@ -219,11 +221,14 @@ impl<'a> Watch<'a> {
         let lost_time = self.lost_time.finding(&context, self.running).filter(stands_apart);
         let judder = self.judder.as_ref().and_then(|judder| judder.finding(&context, explained.short_deltas));
         let is_overloaded = spiral.is_some() || budget.is_some();
+        // A game that runs at the wrong speed is off in every frame.
+        let is_off_speed =
+            lost_time.is_some() && lane.speed.is_some_and(|speed| (speed - 1.0).abs() >= visible::SPEED_ERROR);
         let is_passed_on = explained.frames && smooths(context.policy());
         let findings = [
             judder.filter(stands_apart).filter(|_| !explained.error),
             self.uneven_work(&context).filter(|_| !is_overloaded),
-            self.unexplained(&context).filter(|_| !explained.error && !is_passed_on),
+            self.unexplained(&context).filter(|_| !explained.error && !is_passed_on && !is_off_speed),
             lost_time.filter(|_| !explained.lost_time),
             spiral,
             budget,

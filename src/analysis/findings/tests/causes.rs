@@ -1,6 +1,7 @@
 //! Each cause, planted alone.
 
 use super::*;
+use crate::analysis::diff::{Diff, Trend};
 use crate::{
     analysis::findings::{Basis, Cause::*, slow_frames},
     timestep::SECOND,
@@ -232,4 +233,50 @@ fn thousands_of_segments_are_pooled_by_policy_with_no_frame_lost() {
     let lanes: Vec<_> = analysis.lanes.iter().map(|lane| (lane.segments, lane.frames, lane.triggers)).collect();
     assert_eq!(lanes, [(1500, 15_000, 0), (1500, 15_000, 15_000)]);
     only(&analysis, SlowMotion);
+}
+
+#[test]
+fn frames_that_never_reach_the_display_are_found_unless_the_game_outruns_it() {
+    let with_unshown = |frame_ms: f64, is_unshown: fn(usize) -> bool| {
+        let delay = |index| if is_unshown(index) { f64::NAN } else { 20.0 };
+        causes(&analyse(&captured(pattern(&[frame_ms], 600), Vsync::On, delay), &[]))
+    };
+    assert_eq!(with_unshown(FRAME_MS, |index| (300..360).contains(&index)), [UnevenDisplay]);
+    assert_eq!(with_unshown(FRAME_MS, |index| index % 30 == 0), [UnevenDisplay]);
+    assert_eq!(with_unshown(FRAME_MS, |index| index >= 400), [UnevenDisplay]);
+    assert_eq!(with_unshown(FRAME_MS, |index| index >= 598), []);
+    assert_eq!(with_unshown(FRAME_MS / 3.0, |index| index % 3 > 0), []);
+}
+
+#[test]
+fn a_slowdown_stays_one_however_much_of_the_trace_it_takes() {
+    for slow_frames in [300, 3000, 30_000] {
+        only(
+            &analyse(&frames([vec![FRAME_MS; 60], vec![50.0; slow_frames], vec![FRAME_MS; 60]].concat()), &[]),
+            Slowdown,
+        );
+    }
+}
+
+#[test]
+fn drops_and_spikes_are_found_at_high_frame_rates() {
+    for (fast, slow) in [(240.0, 112.0), (144.0, 85.0), (60.0, 47.0)] {
+        only(&analyse(&frames([vec![1000.0 / fast; 900], vec![1000.0 / slow; 300]].concat()), &[]), Slowdown);
+    }
+    only(&analyse(&pattern(&[vec![1000.0 / 240.0; 59], vec![11.5]].concat(), 1200), &[]), Hitch);
+}
+
+#[test]
+fn a_wave_of_frame_lengths_is_uneven_pacing_and_no_hitch() {
+    for (least, most, half_period) in [(14.0, 26.0, 4), (12.0, 33.0, 4), (12.0, 33.0, 6)] {
+        let height = |frame: i32| f64::from((frame % (2 * half_period) - half_period).abs()) / f64::from(half_period);
+        only(&analyse(&frames((0..900).map(|frame| least + (most - least) * height(frame))), &[]), UnevenPacing);
+    }
+}
+
+#[test]
+fn hiding_hitches_among_slower_frames_mends_nothing() {
+    let run = |usual: f64| analyse(&pattern(&[vec![usual; 49], vec![60.0]].concat(), 600), &[]);
+    let diff = Diff::new(run(FRAME_MS), run(45.0));
+    assert_eq!(diff.findings.iter().map(|found| found.change).collect::<Vec<_>>(), [Trend::Changed]);
 }

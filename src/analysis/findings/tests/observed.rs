@@ -9,7 +9,7 @@ use crate::{
         test_game::{Camera, Limit, Path, TestGame},
     },
     timestep::Presentation,
-    trace::Column::{DrawnX, DrawnY, PreviousX, PreviousY, X, Y},
+    trace::Column::{self, DrawnX, DrawnY, PreviousX, PreviousY, X, Y},
 };
 
 fn calm_game() -> TestGame {
@@ -76,4 +76,27 @@ fn motion_that_no_known_mistake_explains_is_unexplained() {
         }
     }
     only(&analyse(&trace, &[]), Unexplained);
+}
+
+/// A server that ticks at 50 Hz and logs no more than its ticks, each of which advances so much game time.
+fn server(step_ms: f64) -> Trace {
+    let mut trace = pattern(&[20.0], 600);
+    for index in 0..600 {
+        for (column, value) in [(Column::Ticks, 1.0), (Column::Simulated, step_ms * 1e6), (Column::TickWork, 3e5)] {
+            trace.frames.set(column, index, value);
+        }
+    }
+    trace
+}
+
+#[test]
+fn timed_ticks_alone_are_enough_to_clear_the_tick_budget() {
+    let analysis = analyse(&server(20.0), &[]);
+    assert!(analysis.account.cleared().any(|cause| cause == TickBudget));
+}
+
+#[test]
+fn a_game_that_outruns_the_clock_is_not_told_about_a_filter_that_it_lacks() {
+    let analysis = analyse(&server(40.0), &[]);
+    assert!(!causes(&analysis).is_empty() && !causes(&analysis).contains(&RateMismatch));
 }
