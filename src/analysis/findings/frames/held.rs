@@ -68,11 +68,11 @@ pub fn finding(trace: &Trace, slow: &SlowFrames) -> Option<Finding> {
 
 fn describe(trace: &Trace, holds: &Evidence, unshown: u64, usual: Nanos) -> Finding {
     let summary = format!(
-        "{} never reached the display, so the picture stood still {}: for up to {}, where {} is usual.",
+        "{} never reached the display, so the picture stood still for up to {}, where {} is usual ({}).",
         count(unshown, "frame"),
-        count(holds.count, "time"),
         duration(holds.worst + usual),
         duration(usual),
+        count(holds.count, "freeze"),
     );
     let advice = "The game made these frames, so look between it and the display: the compositor, an overlay, a hidden \
                   window, or a GPU that finishes them too late.";

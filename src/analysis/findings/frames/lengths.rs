@@ -50,6 +50,11 @@ pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
     let starts = (judged.start..=judged.end - run).step_by(stride);
     let mut means: Vec<Nanos> = starts.map(|start| mean_length(frames, start..start + run)).collect();
     means.sort_unstable();
+    // Frames that outrun any display are a menu or a loading screen, unless they are most of the trace.
+    let racing = means.partition_point(|&mean| mean < SECOND / 330);
+    if means[..racing].iter().sum::<Nanos>() < means[racing..].iter().sum() {
+        means.drain(..racing);
+    }
     let weight = |mean: &Nanos| *mean.min(&FASTEST);
     let mut to_pass = means.iter().map(weight).sum::<Nanos>() / 10;
     let reached = means.iter().find(|mean| {

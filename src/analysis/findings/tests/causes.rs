@@ -88,7 +88,7 @@ fn a_freeze_within_a_slowdown_is_a_hitch_and_is_counted_once() {
 
 #[test]
 fn a_fast_menu_does_not_make_the_game_a_slowdown() {
-    assert_eq!(causes(&analyse(&frames([vec![1.0; 2000], vec![FRAME_MS; 3600]].concat()), &[])), []);
+    assert_eq!(causes(&analyse(&frames([vec![2.0; 1500], vec![FRAME_MS; 1800]].concat()), &[])), []);
 }
 
 #[test]
