@@ -36,7 +36,7 @@ impl Survey {
             let trace = Arc::clone(trace);
             self.surveyed = frames;
             self.job = Some(Job::start(frames, move |reporter| {
-                reporter.send((FrameStats::new(&trace.frames), slow_frames(&trace)));
+                reporter.send((FrameStats::of(&trace), slow_frames(&trace)));
             }));
         }
         let mut has_changed = false;
