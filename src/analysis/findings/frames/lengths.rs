@@ -66,5 +66,7 @@ pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
         to_last -= mean.saturating_mul(stride as Nanos);
         to_last <= 0
     });
-    reached.into_iter().chain(sustained).copied().min().unwrap_or(0)
+    // The tenth is the steadier figure, so the second stands in only where it is plainly faster.
+    let tenth = reached.copied().unwrap_or(0);
+    sustained.copied().filter(|&mean| mean < tenth - tenth / 20).unwrap_or(tenth)
 }

@@ -180,7 +180,7 @@ fn reaches_the_display(trace: &Trace, index: usize) -> bool {
         Some(trace.frames.time(at) + trace.display(at)?)
     };
     let shown_jump = || Some((shown(0)? - 2 * shown(1)? + shown(2)?).abs());
-    shown_jump().is_some_and(|shown| 2 * shown >= jump(&trace.frames, index))
+    shown_jump().is_some_and(|shown| 2 * shown >= jump(&trace.frames, index).max(LEAST_JUMP))
 }
 
 /// What a frame lacks, if it is under half as long as the steady frames on both sides, which do not make up for it.
