@@ -20,7 +20,8 @@ use crate::report::{
 pub fn run(args: &ExportArgs) -> Result<()> {
     let is_one_lane = args.input.lanes.policy.len() <= 1;
     ensure!(is_one_lane || args.to == Target::Perfetto, "that export holds one lane; give --policy once");
-    if let Some(path) = &args.output {
+    let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    if let Some(path) = file {
         ensure!(!is_input(path, &args.input.trace), "{} is the trace being read; choose another name", path.display());
     }
     let (trace, plan) = args.input.load()?;
@@ -33,7 +34,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     }
 
     // A bar would cut into rows that go to the same terminal.
-    let is_on_screen = args.output.is_none() && io::stdout().is_terminal();
+    let is_on_screen = file.is_none() && io::stdout().is_terminal();
     let bar = (!is_on_screen).then(|| output::progress("exporting", trace.frames.len() as u64));
     let progress = |frame: usize| {
         if let Some(bar) = bar.as_ref().filter(|_| frame.is_multiple_of(8192)) {
@@ -46,7 +47,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         Target::Perfetto => perfetto::write(&trace, &plan, out, &progress),
         Target::Hlog => hlog::write(&trace, &plan, out, &progress),
     };
-    match &args.output {
+    match file {
         Some(path) => output::to_file(path, args.force, write),
         None => output::to_stdout(write),
     }

@@ -75,6 +75,12 @@ fn a_failed_gate_or_check_exits_1() {
 }
 
 #[test]
+fn an_export_to_a_dash_goes_to_standard_output() {
+    let export = ["export", HITCHY, "--to", "csv"];
+    assert_eq!(stdout(&[&export[..], &["-o", "-"]].concat()), stdout(&export));
+}
+
+#[test]
 fn a_file_is_overwritten_only_with_force() {
     let scratch = Scratch::new();
     let path = scratch.write("out.csv", "precious");
