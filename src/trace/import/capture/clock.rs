@@ -18,6 +18,8 @@ pub struct Disagreement {
     pub remedy: String,
     /// The user chose the column, so they get a notice and not a refusal.
     pub is_overruled: bool,
+    /// A capture tool's gap is a pause in the capture. A game's may be a long frame whose delta it limited.
+    pub may_hide_a_frame: bool,
 }
 
 #[derive(Debug, Default)]
@@ -112,11 +114,18 @@ impl ClockCheck {
 
     /// A refusal, or perhaps a notice.
     pub(super) fn verdict(&self) -> Result<Option<String>, String> {
-        let Some(Disagreement { clock, remedy, is_overruled }) = &self.on_disagreement else { return Ok(None) };
+        let Some(Disagreement { clock, remedy, is_overruled, may_hide_a_frame }) = &self.on_disagreement else {
+            return Ok(None);
+        };
         let missing = self.unexplained();
         match self.fault() {
             Some(fault) if *is_overruled => Ok(Some(format!("the clock {clock} {fault}"))),
             Some(fault) => Err(format!("the rows are not consecutive frames: the clock {clock} {fault}; {remedy}")),
+            None if self.gaps > 0 && missing > 0.0 && *may_hide_a_frame && !*is_overruled => Err(format!(
+                "the clock {clock} counts {:.0} ms more than the frame times, so either those were limited or the log \
+                 was paused; {remedy}",
+                self.lead / 1e6
+            )),
             None if self.backward_steps > 0 => {
                 Ok(Some(format!("the clock {clock} steps back in {} of the rows", self.backward_steps)))
             }

@@ -180,7 +180,7 @@ impl Capture {
             if totals > 0 {
                 stream.frames.keep(0..stream.frames.len() - totals);
                 let rows = if totals == 1 { "row, which is".into() } else { format!("{totals} rows, which hold") };
-                self.notice(format!("skipped the last {rows} the sum of the frames above"));
+                self.notice(format!("skipped the last {rows} a summary of the frames above"));
             }
         }
         self.drain(0)

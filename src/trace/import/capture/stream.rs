@@ -4,8 +4,8 @@ use std::{cmp::Reverse, mem::replace};
 
 use super::clock::ClockCheck;
 use crate::{
-    timestep::Nanos,
-    trace::{Column, Error, Event, Table, Vsync},
+    timestep::{Nanos, SECOND},
+    trace::{Column, Error, Event, Table, Unit, Vsync},
 };
 
 const COMPOSITOR: &str = "dwm.exe";
@@ -13,6 +13,8 @@ const COMPOSITOR: &str = "dwm.exe";
 const FRAMES_FOR_A_TOTAL: usize = 20;
 /// A spreadsheet shows a total rounded to about this share.
 const TOTAL_ROUNDING: f64 = 1e-4;
+/// A frame rate may be rounded to a whole number.
+const RATE_ROUNDING: f64 = 0.01;
 /// A sum, a count, a mean, a median and the two extremes.
 const LONGEST_FOOTER: usize = 6;
 
@@ -32,6 +34,8 @@ pub struct Stream {
     pub unsynced: usize,
     /// Whether each row adds cells to the frame before it.
     pub(super) is_amended: bool,
+    /// The frame after the first empty line of a list, and the unit that the list is read in.
+    first_apart: Option<(usize, Unit)>,
     taken_frames: usize,
     taken_time: Nanos,
     restarts: usize,
@@ -50,6 +54,11 @@ impl Stream {
         if let (Some(index), Some(time)) = (self.frames.len().checked_sub(2), time) {
             self.frames.set(column, index, time as f64);
         }
+    }
+
+    /// Notes an empty line, below which a list may have a footer of bare numbers.
+    pub fn set_apart(&mut self, unit: Unit) {
+        self.first_apart.get_or_insert((self.taken_frames + self.frames.len(), unit));
     }
 
     pub(super) fn begin_run(&mut self, settings: Vec<Event>) {
@@ -77,13 +86,21 @@ impl Stream {
         (self.synced + self.unsynced > 0).then_some(if self.synced > self.unsynced { Vsync::On } else { Vsync::Off })
     }
 
-    /// How many of the last rows are no frames, but a spreadsheet's sum of the others and the statistics beside it.
+    /// How many of the last rows are no frames, but a summary of the others. It holds their sum or, below an empty
+    /// line, their rate or their number.
     pub(super) fn count_trailing_totals(&self) -> usize {
         let is_footer = |&rows: &usize| {
             let first = self.frames.len() - rows;
             let sum = (self.taken_time + self.frames.time_of_first(first)) as f64;
             let is_sum = |dt: Nanos| (dt as f64 - sum).abs() < sum * TOTAL_ROUNDING;
-            self.taken_frames + first >= FRAMES_FOR_A_TOTAL && self.frames.dts(first..self.frames.len()).any(is_sum)
+            let count = self.taken_frames + first;
+            let is_rate_or_count = |dt: Nanos| {
+                let Some((_, unit)) = self.first_apart.filter(|&(at, _)| at == count) else { return false };
+                let figures = [count as f64 * SECOND as f64 / sum, count as f64];
+                figures.iter().any(|figure| (dt as f64 / unit.nanos() / figure - 1.0).abs() < RATE_ROUNDING)
+            };
+            let mut last = self.frames.dts(first..self.frames.len());
+            count >= FRAMES_FOR_A_TOTAL && last.any(|dt| is_sum(dt) || is_rate_or_count(dt))
         };
         (1..=LONGEST_FOOTER.min(self.frames.len())).find(is_footer).unwrap_or(0)
     }

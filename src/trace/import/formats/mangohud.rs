@@ -63,7 +63,10 @@ fn is_junk(nanos: f64, elapsed: f64) -> bool {
 impl Format for Rows {
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
         let elapsed = self.elapsed.and_then(|field| row.number(field));
-        let has_numbers = row.number(self.fps).is_some() || elapsed.is_some();
+        // Where logs were joined, the next one's description of the machine may have a number under `elapsed`.
+        let is_text = |field: Field| row.number(field).is_none() && !cell::is_failed_number(row.cell(field.column));
+        let has_numbers =
+            row.number(self.fps).is_some() || (elapsed.is_some() && !(is_text(self.fps) && is_text(self.frametime)));
         if !has_numbers || row.width() == 1 {
             return Ok(Verdict::Stray);
         }
@@ -72,6 +75,7 @@ impl Format for Rows {
                 clock: cell::quoted("elapsed"),
                 remedy: "this MangoHud log is sampled, so record again with log_interval=0".into(),
                 is_overruled: false,
+                may_hide_a_frame: false,
             });
             let nanos = row.number(self.frametime).map(|time| time * self.unit.nanos());
             if nanos.zip(elapsed).is_some_and(|(nanos, elapsed)| is_junk(nanos, elapsed)) {

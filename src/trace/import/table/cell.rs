@@ -7,6 +7,8 @@ use crate::{
     trace::{MAX_FRAME_TIME, Unit},
 };
 
+pub(super) const ESCAPE: u8 = 0x1b;
+
 /// A cell without its padding and quotes.
 #[inline]
 pub fn trim(cell: &[u8]) -> &[u8] {
@@ -14,6 +16,26 @@ pub fn trim(cell: &[u8]) -> &[u8] {
         [b'"', inner @ .., b'"'] => inner.trim_ascii(),
         bare => bare,
     }
+}
+
+/// The length of the terminal's colour code that starts the text, if one does.
+pub(super) fn colour_length(text: &[u8]) -> Option<usize> {
+    let rest = text.strip_prefix(&[ESCAPE, b'['])?;
+    let parameters = rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+    rest.get(parameters)?.is_ascii_alphabetic().then_some(parameters + 3)
+}
+
+/// A cell without the colour codes around it.
+pub(super) fn uncoloured(mut cell: &str) -> &str {
+    while let Some(length) = colour_length(cell.as_bytes()) {
+        cell = &cell[length..];
+    }
+    while let Some(at) = cell.rfind(char::from(ESCAPE))
+        && colour_length(&cell.as_bytes()[at..]) == Some(cell.len() - at)
+    {
+        cell = &cell[..at];
+    }
+    cell
 }
 
 /// The same as `String::from_utf8_lossy`, which is slow to find that text is valid.
@@ -36,6 +58,16 @@ pub fn is_failed_number(cell: &[u8]) -> bool {
     const WORDS: [&str; 10] =
         ["nan", "-nan", "inf", "-inf", "infinity", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"];
     WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether it starts with a word such as `Total`.
+pub fn is_statistic(cell: &[u8]) -> bool {
+    const LABELS: [&str; 14] = [
+        "total", "totals", "sum", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count",
+        "frames", "stdev",
+    ];
+    let word = cell.split(|byte| b" :".contains(byte)).next().unwrap_or_default();
+    LABELS.iter().any(|label| word.eq_ignore_ascii_case(label.as_bytes()))
 }
 
 /// Whether it says that there is no value.

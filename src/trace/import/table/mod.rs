@@ -8,6 +8,6 @@ mod sheet;
 mod split;
 
 pub use head::{Head, Line, median, plain, quantile};
-pub use notation::{Notation, unit_named};
+pub use notation::{Notation, is_number, unit_named};
 pub use sheet::{Field, Fields, Row, Scanner, Sheet};
-pub use split::Separator;
+pub use split::{Separator, words};

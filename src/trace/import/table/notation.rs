@@ -43,6 +43,18 @@ impl Notation {
         if self.is_time_of_day { self } else { Self { unit: Some(unit), ..self } }
     }
 
+    /// The notation in which `16,374` is in thousands, if none of the cells rules that out.
+    pub fn in_thousands<'a>(self, cells: impl Iterator<Item = &'a str>, separator: Separator) -> Option<Self> {
+        let numerals: Vec<&str> = cells.map(|cell| split_unit(cell).0).filter(|it| is_number(it)).collect();
+        let mark = match self.mark {
+            Mark::Comma => Mark::Point,
+            // Programs print decimal points everywhere, so only a spreadsheet's may separate thousands.
+            _ if separator == Separator::Byte(b';') => Mark::Comma,
+            _ => return None,
+        };
+        numerals.iter().all(|numeral| mark.parse(numeral).is_some()).then_some(Self { mark, ..self })
+    }
+
     /// The number in a trimmed cell.
     pub fn parse(self, cell: &str) -> Option<f64> {
         if self.is_time_of_day {
@@ -83,7 +95,7 @@ impl Notation {
 }
 
 /// Whether a cell is a number in any notation.
-pub(super) fn is_number(cell: &str) -> bool {
+pub fn is_number(cell: &str) -> bool {
     cell.starts_with(|c: char| !c.is_ascii_alphabetic()) && Mark::Either.parse(split_unit(cell).0).is_some()
 }
 
@@ -176,6 +188,7 @@ pub fn unit_named(word: &str) -> Option<Unit> {
 
 /// Parts `16.7 ms` into its numeral and its unit.
 fn split_unit(cell: &str) -> (&str, Option<Unit>) {
+    let cell = cell::uncoloured(cell);
     let numeral = cell.trim_end_matches(char::is_alphabetic);
     if numeral.len() == cell.len() || numeral.is_empty() {
         return (cell, None);

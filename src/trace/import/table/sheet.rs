@@ -190,15 +190,7 @@ impl<'a> Row<'a, '_> {
 
     /// Whether it is labelled as a statistic of the rows above, as a spreadsheet's last rows are.
     pub fn is_footer(&self) -> bool {
-        const LABELS: [&str; 14] = [
-            "total", "totals", "sum", "average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count",
-            "frames", "stdev",
-        ];
-        let is_label = |cell: &[u8]| {
-            let word = cell.split(|byte| b" :".contains(byte)).next().unwrap_or_default();
-            LABELS.iter().any(|label| word.eq_ignore_ascii_case(label.as_bytes()))
-        };
-        self.cells().filter(|cell| cell.first().is_some_and(u8::is_ascii_alphabetic)).any(is_label)
+        self.cells().filter(|cell| cell.first().is_some_and(u8::is_ascii_alphabetic)).any(cell::is_statistic)
     }
 
     /// A span of time. `what` names it in the error.

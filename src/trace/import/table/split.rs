@@ -1,7 +1,11 @@
 //! Finds where the cells of a row begin.
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr_iter};
 use wide::u8x16;
+
+use super::cell::{ESCAPE, colour_length};
 
 /// How many line breaks a quoted cell may hold. Past that, its quote is taken for a stray one.
 const MAX_QUOTED_LINES: usize = 16;
@@ -182,10 +186,7 @@ impl Dialect {
     fn split_words(self, text: &[u8], start: usize, is_last: bool, starts: &mut Starts) -> Option<usize> {
         let length = memchr(self.line_end, &text[start..]).or(is_last.then_some(text.len() - start))?;
         let line = &text[start..start + length];
-        let is_digit = |at: usize| line.get(at).is_some_and(u8::is_ascii_digit);
-        let is_in_number = |at: usize| b":,".contains(&line[at]) && is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
-        let is_in_word = |at: usize| at < length && (!is_gap(line[at]) || is_in_number(at));
-        let mut words = (0..length).filter(|&at| is_in_word(at) && !is_in_word(at.wrapping_sub(1)));
+        let mut words = words(line).map(|word| word.start);
         starts.push(start + words.next().unwrap_or(0));
         words.for_each(|at| starts.push(start + at));
         starts.push(start + length + 1);
@@ -196,17 +197,36 @@ impl Dialect {
 impl Separator {
     /// The part of a cell's span that is the cell.
     #[inline]
-    pub(super) fn trim(self, text: &[u8], start: u32, next: u32) -> std::ops::Range<usize> {
+    pub(super) fn trim(self, text: &[u8], start: u32, next: u32) -> Range<usize> {
         let mut cell = start as usize..next as usize - 1;
         if self == Self::Words {
+            cell.end =
+                text[cell.clone()].iter().position(|&byte| byte == ESCAPE).map_or(cell.end, |at| cell.start + at);
             cell.end -= text[cell.clone()].iter().rev().take_while(|&&byte| is_gap(byte)).count();
         }
         cell
     }
 }
 
+/// The words of a line, without the punctuation and the colours between them.
+pub fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let is_digit = |at: usize| line.get(at).is_some_and(u8::is_ascii_digit);
+    let is_in_number = move |at: usize| b":,".contains(&line[at]) && is_digit(at.wrapping_sub(1)) && is_digit(at + 1);
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while is_gap(*line.get(at)?) {
+            at += colour_length(&line[at..]).unwrap_or(1);
+        }
+        let start = at;
+        while at < line.len() && (!is_gap(line[at]) || is_in_number(at)) {
+            at += 1;
+        }
+        Some(start..at)
+    })
+}
+
 fn is_gap(byte: u8) -> bool {
-    b" \t\r=:,;|()[]{}\"".contains(&byte)
+    b"\x1b \t\r=:,;|()[]{}\"".contains(&byte)
 }
 
 #[inline]

@@ -1,5 +1,6 @@
 mod captures;
 mod cases;
+mod logs;
 mod native;
 mod plain;
 mod properties;
@@ -68,7 +69,7 @@ fn bad_input_names_the_line_the_cause_and_the_remedy() {
         ("16\n17\n1e12\n", "over 24 hours"),
         ("dt\n#N/A\n16\n17\n", " line 2: the frame time \"#N/A\" is not a number"),
         ("0.3\n0.3\n", "could be s or ms; pass --unit"),
-        ("dt_us\n16,667\n16,667\n", "thousands separators"),
+        ("dt_us\n16.667\n16.667\n", "really in ms, pass --unit ms"),
         ("dt,delta\n16,16\n", "pass --column with one of \"dt\", \"delta\""),
         ("", "empty"),
         (

@@ -22,25 +22,25 @@ fn lists_and_tables_find_their_column_and_unit() {
     assert_eq!(millis("n,dt\n1,16\n2,17\nAverage,16.5\n"), [16, 17]);
 }
 
-const COUNT: usize = 100;
+pub const COUNT: usize = 100;
 
 /// A frame's number, its length in ms, and the time in seconds at its end.
 #[derive(Clone, Copy)]
-struct Frame {
-    n: usize,
-    ms: f64,
-    s: f64,
+pub struct Frame {
+    pub n: usize,
+    pub ms: f64,
+    pub s: f64,
 }
 
-fn file(header: &str, row: fn(Frame) -> String) -> String {
+pub fn file(header: &str, row: fn(Frame) -> String) -> String {
     let ms = |n: usize| if n == 60 { 120.25 } else { 16.0 + (n * 7 % 5) as f64 / 4.0 };
     let frame = |n| Frame { n, ms: ms(n), s: (0..=n).map(ms).sum::<f64>() / 1e3 };
     format!("{header}\n{}", lines(COUNT, |n| row(frame(n))))
 }
 
-type Spelling = (&'static str, fn(Frame) -> String);
+pub type Spelling = (&'static str, fn(Frame) -> String);
 
-fn micros(text: &str) -> Vec<i64> {
+pub fn micros(text: &str) -> Vec<i64> {
     let frames = open_text(text).unwrap_or_else(|error| panic!("{}{error}", &text[..80])).frames;
     frames.dts(0..frames.len()).map(|dt| (dt + 500) / 1000).collect()
 }

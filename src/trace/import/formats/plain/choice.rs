@@ -4,6 +4,7 @@
 //! Failing that, a clock's differences are the frames. Where two readings remain, the user is asked.
 
 use super::{
+    doubts::{self, is_inverse},
     name::Meaning,
     series::{Series, VALUES_FOR_A_TREND},
     unit::{self, LIKELY_FRAME},
@@ -39,6 +40,8 @@ pub struct Choice<'a> {
     pub witness: Option<(&'a Series, f64, Disagreement)>,
     /// A counter or a clock that every frame has, and that a footer lacks.
     pub anchor: Option<&'a Series>,
+    /// Whether the anchor goes up by one with each frame.
+    pub is_counted: bool,
     /// Any other column that is nearly always a number, if there is no anchor.
     pub companion: Option<&'a Series>,
 }
@@ -59,7 +62,8 @@ pub fn choose<'a>(all: &'a [Series], options: &Options) -> Result<Choice<'a>, St
     let is_beside_it = |other: &&Series| other.column != series.column && accompanies(other, series);
     let anchor = all.iter().filter(is_beside_it).find(|other| file.is_counter(other) || file.is_clock(other));
     let companion = all.iter().find(is_beside_it).filter(|_| anchor.is_none());
-    Ok(Choice { series, reading, unit, unit_from, witness, anchor, companion })
+    let is_counted = anchor.is_some_and(|anchor| file.is_counter(anchor) && anchor.counts());
+    Ok(Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion })
 }
 
 struct File<'a, 'o> {
@@ -113,21 +117,21 @@ impl<'a> File<'a, '_> {
         let named = if named.is_empty() { self.with_meaning(Meaning::FrameTime).collect() } else { named };
         match named.as_slice() {
             [] => {}
-            &[only] => return self.alone(only),
+            &[only] => return self.named(only),
             _ => return Err(ask(named)),
         }
         let is_level = |series: &&Series| !self.is_counter(series) && !self.is_clock(series);
-        let level: Vec<&Series> = self.all.iter().filter(is_level).collect();
+        let mut level: Vec<&Series> = self.all.iter().filter(is_level).collect();
+        // A target or a fixed step is no rival to a time that was measured.
+        let is_setting = |series: &Series| series.name.meaning == Meaning::Other && series.is_constant();
+        if level.iter().any(|series| series.unit().is_some() && !series.is_constant()) {
+            level.retain(|series| !is_setting(series));
+        }
         if let Some(clock) = self.clocks().next() {
             return self.beside_a_clock(clock, &level);
         }
         if let Some(rate) = self.with_meaning(Meaning::Rate).next() {
-            let is_its_inverse = |series: &&&Series| is_inverse(median(series.values()), rate, series.unit());
-            return level
-                .iter()
-                .find(is_its_inverse)
-                .map(|&it| (it, Reading::FrameTimes))
-                .ok_or_else(|| holds_fps(rate));
+            return beside_a_rate(rate, &level);
         }
         match level.as_slice() {
             &[only] if matches!(only.name.meaning, Meaning::Other | Meaning::Unknown | Meaning::SomeTime) => {
@@ -139,7 +143,42 @@ impl<'a> File<'a, '_> {
             }
             &[only] => self.alone(only),
             [] => Err(format!("the numbers only count the rows; {RECORD_INSTEAD}")),
+            _ if doubts::are_one_list(&level) => Err(format!(
+                "a line holds {} numbers that are much alike; if they are consecutive frames, put each on a line of \
+                 its own",
+                level.len()
+            )),
             _ => Err(ask(level)),
+        }
+    }
+
+    /// The one column that is named as the frame time is that, unless another shows it to be a setting or an average.
+    fn named(&self, series: &'a Series) -> Result<(&'a Series, Reading), String> {
+        /// A step this many times the usual one is a missed refresh, and not the clock's rounding.
+        const LONG_STEP: f64 = 1.5;
+        let clock = self.clocks().next().filter(|clock| accompanies(clock, series) && !is_coarse(clock));
+        if let Some(clock) = clock {
+            let usual = clock.usual_step();
+            let is_fixed_step = series.is_constant() && clock.steps().any(|step| step > LONG_STEP * usual);
+            return if is_fixed_step { Ok((clock, Reading::Clock)) } else { self.alone(series) };
+        }
+        let name = quoted(series.flag());
+        if series.is_constant()
+            && let Some(other) = self.all.iter().find(|other| doubts::is_belied_by(series, other))
+        {
+            let other_name = quoted(other.flag());
+            let remedy = match other.name.meaning {
+                Meaning::Rate => RECORD_INSTEAD.into(),
+                _ => format!("pass --column {other_name} if that is the frame time"),
+            };
+            return Err(format!(
+                "{name} never changes while {other_name} does, so it may be a fixed step; {remedy}, or pass --column \
+                 {name} if every frame really took that long"
+            ));
+        }
+        match self.with_meaning(Meaning::Rate).find(|rate| doubts::is_from_a_count(series, rate)) {
+            Some(rate) => Err(holds_fps(rate)),
+            None => self.alone(series),
         }
     }
 
@@ -159,6 +198,11 @@ impl<'a> File<'a, '_> {
             && !series.counts()
             && (starts_like_a_clock || (series.count() >= LONG_RISE && !series.steps_exactly()));
         match (series.name.meaning, is_like_a_clock) {
+            (Meaning::FrameTime, false) if self.all.len() == 1 && is_sorted_upwards(series) => Err(format!(
+                "{} only rises, as if sorted by size; open the log unsorted, or pass --column {0} if the frames ran in \
+                 this order",
+                quoted(series.flag())
+            )),
             (Meaning::FrameTime, false) => Ok((series, Reading::FrameTimes)),
             (Meaning::FrameTime, true) => Err(format!(
                 "{} only rises, like a clock; head it `time` if it is one, or pass --column {0} if these are frame times",
@@ -233,9 +277,12 @@ times in the order in which they ran",
         let is_frame_number =
             |counter: &&Series| plain(&counter.name.text).starts_with("frame") && accompanies(counter, series);
         let Some(counter) = self.with_meaning(Meaning::Counter).find(is_frame_number) else { return Ok(()) };
-        let is_numbering = counter.count() >= 10
-            && counter.values().all(|number| number.fract() == 0.0)
-            && counter.steps().all(|step| step != 0.0);
+        let repeats = counter.steps().filter(|&step| step == 0.0).count();
+        if counter.rises() && counter.is_whole() && 4 * repeats > counter.count() && counter.column != series.column {
+            let name = quoted(counter.flag());
+            return Err(format!("several rows have the same {name}; keep one row for each frame"));
+        }
+        let is_numbering = counter.count() >= 10 && counter.is_whole() && repeats == 0;
         if is_numbering && !counter.counts() && counter.column != series.column {
             let name = quoted(counter.flag());
             return Err(format!(
@@ -259,14 +306,41 @@ times in the order in which they ran",
                 "if each row is a frame, pass --column {name} to go by the clock, or --column {column} to ignore it"
             )
         };
-        (clock, tick, Disagreement { clock: name, remedy, is_overruled: self.options.column.is_some() && !are_samples })
+        let is_overruled = self.options.column.is_some() && !are_samples;
+        let may_hide_a_frame = !are_samples && !is_coarse(clock);
+        (clock, tick, Disagreement { clock: name, remedy, is_overruled, may_hide_a_frame })
     }
+}
+
+/// A time that is the inverse of a frame rate is each frame's, or else the same average as the rate is.
+fn beside_a_rate<'a>(rate: &Series, level: &[&'a Series]) -> Result<(&'a Series, Reading), String> {
+    let is_its_inverse = |series: &&&Series| {
+        !matches!(series.name.meaning, Meaning::Other | Meaning::Rate)
+            && is_inverse(median(series.values()), rate, series.unit())
+            && !doubts::is_from_a_count(series, rate)
+    };
+    let &series = level.iter().find(is_its_inverse).ok_or_else(|| holds_fps(rate))?;
+    let is_a_time = series.unit().is_some() || series.name.meaning == Meaning::Time;
+    if is_a_time && !series.is_constant() {
+        return Ok((series, Reading::FrameTimes));
+    }
+    Err(format!(
+        "column {} may be an average, as frames a second (fps) are; if each row is one frame, pass --column {0}, and \
+         if not, {RECORD_INSTEAD}",
+        flags([series])
+    ))
 }
 
 /// Whether nearly every row that has a value of `series` has one of `other` too.
 fn accompanies(other: &Series, series: &Series) -> bool {
     let both = other.cells.iter().zip(&series.cells).filter(|(one, other)| one.is_some() && other.is_some()).count();
     both > 0 && 10 * (both + 1) >= 9 * series.count()
+}
+
+/// A game that drops from one steady rate to another rises too, but in a few steps.
+fn is_sorted_upwards(series: &Series) -> bool {
+    const FEWEST_RISES: usize = 10;
+    series.steps().all(|step| step >= 0.0) && series.steps().filter(|&step| step > 0.0).count() >= FEWEST_RISES
 }
 
 /// Whether it often reads the same in two frames.
@@ -297,13 +371,6 @@ fn agrees(series: &Series, clock: &Series) -> bool {
         }
         accompanies(clock, series) && check.agrees_closely()
     })
-}
-
-/// Whether a time is about one frame at the usual value of a frame rate.
-fn is_inverse(time: Option<f64>, rate: &Series, unit: Option<Unit>) -> bool {
-    let product = time.unwrap_or(0.0) * median(rate.values()).unwrap_or(0.0);
-    let is_a_second = |unit: &Unit| (0.8e9..1.25e9).contains(&(product * unit.nanos()));
-    unit.map_or_else(|| Unit::ALL.iter().any(is_a_second), |unit| is_a_second(&unit))
 }
 
 fn holds_fps(series: &Series) -> String {

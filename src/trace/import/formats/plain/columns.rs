@@ -1,13 +1,16 @@
 //! Finds the header of a plain file, and its columns of numbers.
 
+use std::{borrow::Cow, ops::Range};
+
 use super::{
-    labels,
+    headless,
+    label::Label,
     name::{Meaning, Name},
     series::Series,
 };
 use crate::trace::{
     Error, Unit,
-    import::table::{Head, Line, Separator, median, plain, unit_named},
+    import::table::{Head, Line, Separator, cell::quoted, is_number, median, plain, unit_named, words},
 };
 
 /// A table's header may lie below this many lines of metadata that look like its rows.
@@ -28,6 +31,45 @@ pub fn needs_words(head: &Head) -> bool {
     2 * with_digits.clone().filter(|line| count_values(line) > 0).count() <= with_digits.count()
 }
 
+/// Whether the commas that seem to part its cells are inside its numbers, as in `dt: 16,37 ms`.
+pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, Error> {
+    if head.dialect.separator != Separator::Byte(b',') {
+        return Ok(false);
+    }
+    let cut: Vec<(&Line, Range<usize>)> = head.rows(0).filter_map(|line| Some((line, cut_number(line)?))).collect();
+    let with_values = head.rows(0).filter(|line| count_values(line) > 0).count();
+    let Some((line, span)) = cut.get(cut.len() / 2).filter(|_| 2 * cut.len() > with_values) else { return Ok(false) };
+    let is_telling = |cell: &Cow<str>| Name::is_heading(cell);
+    if head.header(|header| header.cells.len() == line.cells.len() && header.cells.iter().any(is_telling)).is_some() {
+        return Ok(false);
+    }
+    let (before, number, after) =
+        (line.text[..span.start].trim_end(), &line.text[span.clone()], &line.text[span.end..]);
+    let has_unit = number.ends_with('s') || after.split_whitespace().next().and_then(unit_named).is_some();
+    let is_labelled =
+        before.ends_with(|c: char| !c.is_alphabetic()) || before.rsplit(' ').take(1).any(Name::is_heading);
+    if has_unit || is_labelled {
+        return Ok(true);
+    }
+    if chosen.is_some() {
+        return Ok(false);
+    }
+    let message = format!(
+        "{} could be one number or two cells; print a colon before it if it is one, and add a header if they are two",
+        quoted(number)
+    );
+    Err(Error::at(line.number, message))
+}
+
+/// A number with a comma in it, whose first part would be the end of a cell of text.
+fn cut_number(line: &Line) -> Option<Range<usize>> {
+    words(line.text.as_bytes()).find(|span| {
+        let word = &line.text[span.clone()];
+        let cell_start = line.text[..span.start].rsplit(',').next().unwrap_or_default();
+        word.contains(',') && is_number(word) && cell_start.contains(char::is_alphanumeric) && !cell_start.contains('"')
+    })
+}
+
 fn count_values(line: &Line) -> usize {
     line.count_numbers().max(usize::from(line.has_time_of_day()))
 }
@@ -44,10 +86,10 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
     let first_row = header.map_or(first_data, |index| index + 1);
 
     let series_of =
-        |(column, name): (usize, &String)| Series::new(head, first_row, column, Name::of_column(name), None);
+        |(column, name): (usize, &String)| Series::new(head, first_row, column, Name::of_column(name), Label::None);
     let mut series = match names {
         Some(names) => names.iter().enumerate().map(series_of).collect(),
-        None => labels::series(head, first_row, rows.width),
+        None => headless::series(head, first_row, rows.width),
     };
     series.retain(|series| series.count() > 0 || series.name.meaning == Meaning::FrameTime);
     Ok(Columns { header, first_row, width: rows.width, series })

@@ -1,11 +1,15 @@
 //! A plain list of frame times, a log with labels, or any table with a column of frame times or a clock.
 //!
-//! `columns` finds the numbers, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it.
+//! `columns` finds the numbers, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it,
+//! with the help of `odd` for a line that is unlike the others.
 
 mod choice;
 mod columns;
-mod labels;
+mod doubts;
+mod headless;
+mod label;
 mod name;
+mod odd;
 mod rows;
 mod series;
 mod unit;
@@ -13,7 +17,7 @@ mod unit;
 use self::{
     choice::{Choice, Reading},
     columns::Columns,
-    rows::{Rows, Shape},
+    rows::{Anchor, Recent, Rows, Shape},
 };
 use super::layout::Layout;
 use crate::trace::{
@@ -21,7 +25,7 @@ use crate::trace::{
     import::{
         capture::Capture,
         options::Options,
-        table::{Fields, Head, Scanner, Separator},
+        table::{Fields, Head, Scanner, Separator, plain},
     },
 };
 
@@ -31,10 +35,15 @@ pub const DIFFERENCE_OF: &str = "difference of";
 const FEWEST_GROWING_ROWS: usize = 5;
 
 pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
-    if head.dialect.separator != Separator::Words && columns::needs_words(head) {
+    let chosen = options.column.as_deref();
+    let is_in_words = head.dialect.separator == Separator::Words;
+    if !is_in_words && (columns::needs_words(head) || columns::has_commas_in_numbers(head, chosen)?) {
         return recognise(&head.in_words(), options);
     }
-    let columns = columns::find(head, options.column.as_deref())?;
+    let mut columns = columns::find(head, chosen)?;
+    for series in &mut columns.series {
+        unit::settle_thousands(series, head, columns.first_row, options.unit);
+    }
     let first = head.lines.get(columns.first_row).ok_or_else(Capture::no_frames)?;
     let header = columns.header.map(|index| &head.lines[index]);
     let shape = shape(head, &columns);
@@ -47,21 +56,26 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
         return Err(Capture::no_frames());
     }
 
-    let Choice { series, reading, unit, unit_from, witness, anchor, companion } = choice;
+    let Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion } = choice;
     let mut fields = Fields::default();
     let notation = if unit_from == UnitFrom::Size { series.notation } else { series.notation.in_unit(unit) };
     let rows = Rows {
         field: fields.add(series.column, notation),
         reading,
         unit,
-        is_time_of_day: notation.is_time_of_day,
+        notation,
         label: series.label.clone(),
         witness: witness.as_ref().map(|(clock, tick, _)| (fields.add(clock.column, clock.notation), *tick)),
         disagreement: witness.map(|(.., disagreement)| disagreement),
-        anchor: anchor.map(|anchor| fields.add(anchor.column, anchor.notation)),
+        anchor: anchor.map(|it| Anchor {
+            field: fields.add(it.column, it.notation),
+            label: it.label.clone(),
+            is_counted,
+        }),
         companion: companion.map(|companion| fields.add(companion.column, companion.notation)),
         shape,
-        previous: None,
+        header: header.map(|header| plain(&header.text)),
+        recent: Recent::default(),
     };
     let is_titled = series.name.meaning == name::Meaning::Nothing && columns.width == 1;
     let name = if is_titled { "1".into() } else { series.flag() };
@@ -77,10 +91,14 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
 }
 
 fn shape(head: &Head, columns: &Columns) -> Shape {
-    if columns.width == 1 || (head.dialect.separator == Separator::Words && columns.header.is_none()) {
-        return Shape::Loose;
+    let is_in_words = head.dialect.separator == Separator::Words;
+    if is_in_words && columns.header.is_none() {
+        return Shape::Log;
     }
-    let header = columns.header.filter(|_| head.dialect.separator != Separator::Words);
+    if columns.width == 1 {
+        return Shape::List;
+    }
+    let header = columns.header.filter(|_| !is_in_words);
     Shape::Table { width: columns.width, header_width: header.map(|index| head.lines[index].cells.len()) }
 }
 

@@ -46,7 +46,7 @@ const COUNTER_WORDS: &[&str] = &["n", "i", "no", "nr", "num", "number", "index",
 /// Words that leave the meaning of the others as it is.
 const QUALIFIERS: &[&str] = &[
     "in", "per", "of", "the", "raw", "real", "wall", "unscaled", "total", "loop", "last", "current", "since", "start",
-    "end", "unix", "epoch",
+    "end", "unix", "epoch", "actual", "measured",
 ];
 /// Words for something that is measured once a frame, and is not the frame's length.
 const OTHER_WORDS: &[&str] = &[
@@ -80,6 +80,14 @@ const OTHER_WORDS: &[&str] = &[
     "smooth",
     "smoothed",
     "fixed",
+    "median",
+    "target",
+    "budget",
+    "expected",
+    "desired",
+    "ideal",
+    "limit",
+    "cap",
 ];
 
 #[derive(Debug, Clone)]
@@ -104,6 +112,14 @@ impl Name {
             (words.meaning_of_title(), bracketed_unit(text))
         };
         Self { text: text.to_owned(), meaning, unit }
+    }
+
+    /// Whether it is a name for times or rates and nothing more, as opposed to a message that speaks of them.
+    pub fn is_heading(text: &str) -> bool {
+        let name = Self::of_column(text);
+        let is_telling = matches!(name.meaning, Meaning::FrameTime | Meaning::Time | Meaning::Rate);
+        let is_a_name = is_identifier(text) || Words::of(text).meaning().is_some() || text.eq_ignore_ascii_case("fps");
+        is_a_name && (is_telling || name.unit.is_some())
     }
 
     /// The word that is printed before each number, and the unit that is printed after it.
@@ -188,6 +204,11 @@ impl Words {
         let mentions_frame_times = ["frametime", "deltatime", "framedelta"].iter().any(|name| joined.contains(name));
         if mentions_frame_times { Meaning::FrameTime } else { Meaning::Nothing }
     }
+}
+
+/// Whether it makes a name mean something other than the frame's length, as `avg` and `physics` do.
+pub fn is_other_word(word: &str) -> bool {
+    OTHER_WORDS.iter().any(|other| word.trim_end_matches('.').eq_ignore_ascii_case(other))
 }
 
 fn is_known(word: &str) -> bool {

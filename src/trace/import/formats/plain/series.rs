@@ -1,6 +1,6 @@
 //! A column of numbers in the head of a plain file, and the shape of its values.
 
-use super::name::Name;
+use super::{label::Label, name::Name};
 use crate::trace::{
     Unit,
     import::table::{Head, Line, Notation, median, quantile},
@@ -14,21 +14,24 @@ pub const VALUES_FOR_A_TREND: usize = 30;
 pub struct Series {
     pub column: usize,
     pub name: Name,
-    /// The word that must come before the number, in a file with labels.
-    pub label: Option<String>,
+    pub label: Label,
     pub notation: Notation,
     /// One for each row of the head.
     pub cells: Vec<Option<f64>>,
 }
 
 impl Series {
-    pub fn new(head: &Head, first_row: usize, column: usize, name: Name, label: Option<&str>) -> Self {
+    pub fn new(head: &Head, first_row: usize, column: usize, name: Name, label: Label) -> Self {
         let notation = head.notation(first_row, column);
-        let parser = name.unit.filter(|_| notation.unit.is_none()).map_or(notation, |unit| notation.in_unit(unit));
-        let is_labelled = |line: &Line| label.is_none_or(|label| line.cell(column - 1) == label);
-        let cell = |line: &Line| parser.parse(line.cell(column)).filter(|_| is_labelled(line));
+        Self { column, name, label, notation, cells: Vec::new() }.in_notation(head, first_row, notation)
+    }
+
+    /// The same cells, read in this notation.
+    pub fn in_notation(&self, head: &Head, first_row: usize, notation: Notation) -> Self {
+        let parser = self.name.unit.filter(|_| notation.unit.is_none()).map_or(notation, |unit| notation.in_unit(unit));
+        let cell = |line: &Line| parser.parse(line.cell(self.column)).filter(|_| self.label.fits(line, self.column));
         let cells = head.rows(first_row).map(cell).collect();
-        Self { column, name, label: label.map(String::from), notation, cells }
+        Self { column: self.column, name: self.name.clone(), label: self.label.clone(), notation, cells }
     }
 
     pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
@@ -46,6 +49,16 @@ impl Series {
     /// The unit in the name or beside the numbers.
     pub fn unit(&self) -> Option<Unit> {
         self.notation.unit.or(self.name.unit)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.values().all(|value| value.fract() == 0.0)
+    }
+
+    /// Whether it never changes, in enough rows for that to be no accident.
+    pub fn is_constant(&self) -> bool {
+        const FEWEST: usize = 5;
+        self.count() >= FEWEST && self.steps().all(|step| step == 0.0)
     }
 
     /// Whether it keeps going up, as a clock or a counter does. It may stand still, and now and then start again.

@@ -1,9 +1,12 @@
 //! Settles the unit of a column: from `--unit`, the column's own name or cells, or a size with one sensible reading.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{name::Meaning, series::Series};
-use crate::trace::{Unit, UnitFrom, import::table::median};
+use crate::trace::{
+    Unit, UnitFrom,
+    import::table::{Head, median},
+};
 
 /// From 5,000 down to 2 fps, in nanoseconds. A unit that puts the median frame elsewhere is not a safe guess.
 pub const LIKELY_FRAME: RangeInclusive<f64> = 2e5..=5e8;
@@ -13,6 +16,25 @@ const POSSIBLE_FRAME: RangeInclusive<f64> = 4e4..=1e10;
 const LIKELY_FPS: RangeInclusive<f64> = 24.0..=2000.0;
 /// Except near these, which are the milliseconds of 30, 24 and 15 fps, and no usual rate.
 const USUAL_PERIODS: [f64; 3] = [1000.0 / 30.0, 1000.0 / 24.0, 1000.0 / 15.0];
+/// A game that struggles runs at these rates. Between them lie the milliseconds of a game at about 60 fps.
+const LOW_FPS: Range<f64> = 18.0..24.0;
+/// These are taken for rates only if they are all whole, as counts of frames are.
+const LOW_WHOLE_FPS: Range<f64> = 12.0..16.0;
+
+/// `16,374` is in thousands if only that makes a likely frame in the stated unit.
+pub fn settle_thousands(series: &mut Series, head: &Head, first_row: usize, given: Option<Unit>) {
+    let Some((unit, _)) = stated(series, given).filter(|_| !series.rises()) else { return };
+    let nanos = |series: &Series| median(series.values()).unwrap_or(0.0) * unit.nanos();
+    let cells = head.rows(first_row).map(|line| line.cell(series.column));
+    if !LIKELY_FRAME.contains(&nanos(series))
+        && let Some(notation) = series.notation.in_thousands(cells, head.dialect.separator)
+    {
+        let grouped = series.in_notation(head, first_row, notation);
+        if LIKELY_FRAME.contains(&nanos(&grouped)) {
+            *series = grouped;
+        }
+    }
+}
 
 pub fn likely_units(size: f64) -> Vec<Unit> {
     Unit::ALL.into_iter().filter(|unit| LIKELY_FRAME.contains(&(size * unit.nanos()))).collect()
@@ -30,15 +52,14 @@ pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool
     if let Some((unit, from)) = stated(series, given) {
         let nanos = size * unit.nanos();
         let is_believable = POSSIBLE_FRAME.contains(&nanos) || size == 0.0;
-        return if from != UnitFrom::Header || is_believable {
-            Ok((unit, from))
-        } else if size >= 1.0 && nanos < *POSSIBLE_FRAME.start() {
-            Err(format!("the median frame would be only {size} {unit}; remove thousands separators, or pass --unit"))
-        } else {
-            Err(format!(
-                "the median frame would be {size} {unit}, which is not plausible; pass --unit with the real one"
-            ))
+        if from != UnitFrom::Header || is_believable {
+            return Ok((unit, from));
+        }
+        let remedy = match likely_units(size).first() {
+            Some(likely) => format!("if the numbers are really in {likely}, pass --unit {likely}"),
+            None => "check the column".into(),
         };
+        return Err(format!("the median frame would be {size} {unit}, which is not plausible; {remedy}"));
     }
     let is_time = is_vouched_for || matches!(series.name.meaning, Meaning::FrameTime | Meaning::Time);
     match likely_units(size).as_slice() {
@@ -57,7 +78,9 @@ fn may_be_fps(series: &Series, size: f64) -> bool {
         let near = series.values().filter(|value| (value / period - 1.0).abs() < 0.1).count();
         (size / period - 1.0).abs() <= 0.021 && 4 * near >= 3 * series.count()
     };
-    LIKELY_FPS.contains(&size) && !USUAL_PERIODS.iter().any(is_held_at)
+    let is_at_50_hz = 4 * series.values().filter(|value| (value - 20.0).abs() < 0.5).count() >= 3 * series.count();
+    let is_low = (LOW_FPS.contains(&size) && !is_at_50_hz) || (LOW_WHOLE_FPS.contains(&size) && series.is_whole());
+    is_low || (LIKELY_FPS.contains(&size) && !USUAL_PERIODS.iter().any(is_held_at))
 }
 
 /// The unit of a clock that is read once a frame.

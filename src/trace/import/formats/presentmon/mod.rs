@@ -60,6 +60,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         remedy: "open the capture as it was written, unsorted and unfiltered, and record without --exclude_dropped"
             .into(),
         is_overruled: options.column.is_some(),
+        may_hide_a_frame: false,
     });
 
     let mut fields = Fields::default();
