@@ -39,6 +39,10 @@ fn a_comma_inside_a_labelled_number_does_not_part_it() {
         ("", |Frame { ms, .. }| format!("dt={:.5}", ms / 1e3).replace('.', ",")),
         ("", |Frame { ms, .. }| format!("dt {ms:.2}, draw 3.25").replace('.', ",")),
         ("", |Frame { n, ms, .. }| format!("{n} {ms:.2}").replace('.', ",")),
+        ("", |Frame { ms, .. }| format!("{ms:.2} ms, {:.1} fps", 1e3 / ms).replace('.', ",")),
+        ("", |Frame { ms, s, .. }| {
+            format!("2026-01-05 12:00:{} - INFO - took {ms} ms", format!("{s:06.3}").replace('.', ","))
+        }),
         ("scene,dt", |Frame { ms, .. }| format!("level 3,{}", ms * 1e3)),
     ]);
     assert_all_refused(&[(("", |Frame { ms, .. }| format!("level 3,{ms:.0}")), "one number or two cells")]);
@@ -72,10 +76,22 @@ fn a_slow_frame_counts_however_the_game_marks_it() {
         ("", |Frame { ms, .. }| format!("{} dt={ms}ms", if_slow(ms, "WARN long frame", "INFO"))),
         ("", |Frame { ms, .. }| format!("{}dt={ms}", if ms > 16.6 { "slow " } else { "" })),
         ("", |Frame { ms, .. }| format!("{}dt={ms}", if ms > 16.3 { "slow " } else { "" })),
+        ("", |Frame { ms, .. }| format!("{} took {ms} ms", if_slow(ms, "Slow frame", "Frame"))),
+        ("", |Frame { ms, .. }| format!("{}/Game: took {ms} ms", if_slow(ms, "W", "I"))),
         ("", |Frame { ms, .. }| format!("[{}] {ms}", if_slow(ms, "WARN", "INFO"))),
         ("", |Frame { n, ms, .. }| format!("{}frame {n}: {ms} ms", if_slow(ms, "!! ", ""))),
         ("", |Frame { ms, .. }| if ms > 50.0 { format!("dt: {} s", ms / 1e3) } else { format!("dt: {ms} ms") }),
     ]);
+}
+
+#[test]
+fn frames_that_move_along_the_line_for_a_whole_scene_are_read_or_refused() {
+    assert_all_read(&[
+        ("", |Frame { n, ms, .. }| format!("{} dt={ms}", if n < 45 { "menu" } else { "boss room" })),
+        ("", |Frame { n, ms, .. }| format!("{} dt={ms}", if n < 90 { "menu" } else { "boss room" })),
+    ]);
+    let late = "menu dt=16.5\n".repeat(2000) + &"boss room dt=16.5\n".repeat(2);
+    assert!(refusal(late).contains("line 2002: \"boss room dt=16.5\" could be a frame"));
 }
 
 #[test]
@@ -89,8 +105,8 @@ fn a_warning_that_repeats_a_frame_is_not_another_frame() {
 #[test]
 fn a_line_that_may_be_a_slow_frame_is_never_skipped() {
     assert_all_refused(&[
-        (("", |Frame { ms, .. }| format!("{ms}{}", if_slow(ms, " new level", ""))), "could be a slow frame"),
-        (("", |Frame { ms, .. }| format!("{}dt={ms}", if_slow(ms, "ouch ", ""))), "could be a slow frame"),
+        (("", |Frame { ms, .. }| format!("{ms}{}", if_slow(ms, " new level", ""))), "could be a frame"),
+        (("", |Frame { ms, .. }| format!("{}dt={ms}", if_slow(ms, "ouch ", ""))), "could be a frame"),
         (("", |Frame { ms, .. }| format!("dt={}", if_slow(ms, "1m2.5s", "16.5ms"))), "\"1m2.5s\" is not a number"),
         (("frame,dt", |Frame { n, ms, .. }| format!("{}{n},{ms}", if_slow(ms, "!", ""))), "frame 60 is missing"),
     ]);
@@ -178,6 +194,7 @@ fn averages_rates_and_rearranged_rows_are_not_frames() {
         (("", |Frame { n, .. }| (13 + n % 3).to_string()), "or fps"),
         (("", |Frame { ms, .. }| (ms + 5.0).to_string()), "or fps"),
         (("dt", |Frame { n, .. }| format!("{:.3}", 16.0 + (n * n) as f64 / 1e3)), "sorted by size"),
+        (("", |Frame { ms, .. }| format!("player dt={ms}\nenemy dt={ms}")), "more than once a frame"),
         (("frame,who,dt", |Frame { n, ms, .. }| format!("{n},a,{ms}\n{n},b,{ms}")), "one row for each frame"),
         (("", |Frame { ms, .. }| format!("{ms}, 16.5, 17, 16.25, 16")), "on a line of its own"),
     ]);

@@ -189,6 +189,15 @@ impl<'a> File<'a, '_> {
         /// No real frames grow longer, by steps that vary a little, this many times in a row.
         const LONG_RISE: usize = 100;
         self.check_order(series)?;
+        if !series.rises() && doubts::is_repeated(series) {
+            // Frame numbers leave no doubt, and so no flag to offer.
+            self.check_counter(series)?;
+            return Err(format!(
+                "each time comes several times running, as if it were printed more than once a frame or were an \
+                 average; keep one row for each frame, or pass --column {} if each row is one",
+                flags([series])
+            ));
+        }
         if !series.rises() || series.count() < VALUES_FOR_A_TREND {
             return Ok((series, Reading::FrameTimes));
         }

@@ -36,6 +36,9 @@ pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, 
     if head.dialect.separator != Separator::Byte(b',') {
         return Ok(false);
     }
+    if 2 * head.rows(0).filter(|line| has_cut_time(line)).count() > head.rows(0).count() {
+        return Ok(true);
+    }
     let cut: Vec<(&Line, Range<usize>)> = head.rows(0).filter_map(|line| Some((line, cut_number(line)?))).collect();
     let with_values = head.rows(0).filter(|line| count_values(line) > 0).count();
     let Some((line, span)) = cut.get(cut.len() / 2).filter(|_| 2 * cut.len() > with_values) else { return Ok(false) };
@@ -45,7 +48,8 @@ pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, 
     }
     let (before, number, after) =
         (line.text[..span.start].trim_end(), &line.text[span.clone()], &line.text[span.end..]);
-    let has_unit = number.ends_with('s') || after.split_whitespace().next().and_then(unit_named).is_some();
+    let has_unit =
+        number.ends_with('s') || words(after.as_bytes()).take(1).any(|next| unit_named(&after[next]).is_some());
     let is_labelled =
         before.ends_with(|c: char| !c.is_alphabetic()) || before.rsplit(' ').take(1).any(Name::is_heading);
     if has_unit || is_labelled {
@@ -61,12 +65,19 @@ pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, 
     Err(Error::at(line.number, message))
 }
 
-/// A number with a comma in it, whose first part would be the end of a cell of text.
+/// Python's and Java's logs start with `12:00:01,250 INFO`.
+fn has_cut_time(line: &Line) -> bool {
+    let has_millis = matches!(line.cell(1).as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b' ' | b']', ..]);
+    has_millis && line.has_time_of_day() && !line.is_number(1)
+}
+
+/// A number with a comma in it, whose first part would end a cell of text, or in a line whose other commas have a space.
 fn cut_number(line: &Line) -> Option<Range<usize>> {
     words(line.text.as_bytes()).find(|span| {
         let word = &line.text[span.clone()];
         let cell_start = line.text[..span.start].rsplit(',').next().unwrap_or_default();
-        word.contains(',') && is_number(word) && cell_start.contains(char::is_alphanumeric) && !cell_start.contains('"')
+        let is_no_cell = cell_start.contains(char::is_alphanumeric) || line.text.contains(", ");
+        word.contains(',') && is_number(word) && is_no_cell && !cell_start.contains('"')
     })
 }
 

@@ -23,13 +23,14 @@ pub fn series(head: &Head, first_row: usize, width: usize) -> Vec<Series> {
     for line in head.rows(first_row) {
         for column in (0..line.cells.len()).filter(|&column| has_digits(line.cell(column))) {
             let key = match word_before(line, column) {
-                _ if is_in_words => label::key(&line.cells[..column]),
+                _ if is_in_words => label::key(&line.cells[..column]).to_ascii_lowercase(),
                 Some(word) if are_labels.get(column) == Some(&true) => word.to_owned(),
                 _ => String::new(),
             };
             places.entry((column, key)).or_default().push(line);
         }
     }
+    let runs = places_of_runs(&places);
     let most = places.values().map(Vec::len).max().unwrap_or(0);
     places.retain(|_, lines| RARITY * lines.len() > most);
     if is_in_words {
@@ -38,11 +39,12 @@ pub fn series(head: &Head, first_row: usize, width: usize) -> Vec<Series> {
 
     let series = places.into_iter().map(|((column, key), lines)| {
         let example = lines[lines.len() / 2];
-        let name = name_in(example, column, &key);
-        let label = match key {
-            _ if is_in_words => Label::Words(Phrase::in_line(example, column)),
-            key if key.is_empty() => Label::None,
-            key => Label::Cell(key),
+        let (name, label) = if is_in_words {
+            let mut phrase = Phrase::in_line(example, column);
+            phrase.other_places = runs.iter().filter(|run| run.1 == key).map(|run| run.0).collect();
+            (name_in(example, column, &phrase.key), Label::Words(phrase))
+        } else {
+            (name_in(example, column, &key), if key.is_empty() { Label::None } else { Label::Cell(key) })
         };
         let series = Series::new(head, first_row, column, name, label);
         (is_in_words && is_decoration(&series, example), series)
@@ -50,6 +52,12 @@ pub fn series(head: &Head, first_row: usize, width: usize) -> Vec<Series> {
     let series: Vec<(bool, Series)> = series.collect();
     let has_measures = series.iter().any(|(is_decoration, it)| !is_decoration && it.count() > 0 && !it.rises());
     series.into_iter().filter(|(is_decoration, _)| !(*is_decoration && has_measures)).map(|(_, it)| it).collect()
+}
+
+/// The places that have a number in two lines running. A message between the frames seldom does.
+fn places_of_runs(places: &Places) -> Vec<(usize, String)> {
+    let has_run = |lines: &[&Line]| lines.windows(2).any(|pair| pair[0].number + 1 == pair[1].number);
+    places.iter().filter(|(_, lines)| has_run(lines)).map(|(place, _)| place.clone()).collect()
 }
 
 /// Marks move a number along its line. That does not make it another series.

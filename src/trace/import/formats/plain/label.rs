@@ -28,6 +28,8 @@ pub struct Phrase {
     pub numbers_before: usize,
     /// The place of the number in a line without its marks.
     pub unmarked_place: usize,
+    /// Other places that it keeps for lines on end, as after a scene's longer name.
+    pub other_places: Vec<usize>,
     /// All the words back to the previous number in a usual line, the nearest first.
     usual_words: Vec<String>,
     usual_unit: Option<String>,
@@ -40,9 +42,15 @@ impl Phrase {
             key: key(before),
             numbers_before: before.iter().filter(|word| has_digits(word)).count(),
             unmarked_place: count_unmarked(before),
+            other_places: Vec::new(),
             usual_words: before.iter().rev().take_while(|word| !has_digits(word)).map(ToString::to_string).collect(),
             usual_unit: unit_named(line.cell(column + 1)).map(|_| line.cell(column + 1).to_owned()),
         }
+    }
+
+    /// Whether a number after these words has this label.
+    pub fn labels(&self, before: &[impl AsRef<str>]) -> bool {
+        key(before).eq_ignore_ascii_case(&self.key)
     }
 }
 
@@ -51,7 +59,7 @@ impl Label {
         match self {
             Self::None => true,
             Self::Cell(text) => line.cell(column - 1) == text,
-            Self::Words(phrase) => line.cells.get(..column).is_some_and(|before| key(before) == phrase.key),
+            Self::Words(phrase) => line.cells.get(..column).is_some_and(|before| phrase.labels(before)),
         }
     }
 
@@ -102,10 +110,11 @@ pub fn key(before: &[impl AsRef<str>]) -> String {
     words[first - usize::from(is_qualified)..].join(" ")
 }
 
-/// `WARN`, `slow`, `!!!` or `<--`.
+/// `WARN`, `slow`, `!!!`, `<--`, or Android's `W/Game`.
 pub fn is_mark(word: &str) -> bool {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-    word.is_empty() || MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark))
+    let is_android_tag = matches!(word.as_bytes(), [b'V' | b'D' | b'I' | b'W' | b'E', b'/', ..]);
+    word.is_empty() || is_android_tag || MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark))
 }
 
 pub fn count_unmarked(words: &[impl AsRef<str>]) -> usize {

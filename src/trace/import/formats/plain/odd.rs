@@ -1,7 +1,7 @@
 //! Judges a line that is unlike the others. A game often marks its slow frames, so those are the ones at stake.
 
 use super::{
-    label::{self, Phrase, has_digits, is_mark},
+    label::{Phrase, has_digits, is_mark},
     name::Name,
 };
 use crate::trace::{
@@ -58,13 +58,14 @@ impl Pattern<'_> {
         let value = unit.map_or(value, |unit| value * unit.nanos() / self.unit.nanos());
         let is_in_brackets = line[spans[end - 1].end..].trim_start().starts_with(['(', '[']);
         let is_plain_after = after.first().is_some_and(|word| !is_mark(word) && !word.starts_with('#'));
+        let is_known_place = at == self.phrase.unmarked_place || self.phrase.other_places.contains(&at);
         if self.is_list && is_plain_after && !is_in_brackets {
             OddLine::Followed(&line[spans[at].start..spans[end - 1].end])
         } else if self.notation.parse(numeral).is_none() {
             OddLine::Doubtful(value)
         } else if is_in_place {
             OddLine::InPlace(value)
-        } else if before.iter().any(|word| is_mark(word)) || at == self.phrase.unmarked_place {
+        } else if is_known_place || before.iter().any(|word| is_mark(word)) {
             OddLine::Marked(value)
         } else {
             OddLine::Doubtful(value)
@@ -75,9 +76,9 @@ impl Pattern<'_> {
     fn place_in(&self, words: &[&str]) -> Option<usize> {
         let last_word = self.phrase.key.rsplit(' ').next().filter(|word| !word.is_empty());
         let mut numbers = (0..words.len()).filter(|&at| has_digits(words[at]));
-        let is_labelled = |&at: &usize| label::key(&words[..at]) == self.phrase.key;
+        let is_labelled = |&at: &usize| self.phrase.labels(&words[..at]);
         match last_word {
-            Some(word) if words.contains(&word) => numbers.find(is_labelled),
+            Some(word) if words.iter().any(|it| it.eq_ignore_ascii_case(word)) => numbers.find(is_labelled),
             Some(_) => None,
             None => numbers.nth(self.phrase.numbers_before).filter(is_labelled),
         }

@@ -56,6 +56,8 @@ pub struct Recent {
     skipped_line: Option<usize>,
     /// A line since then that names other columns than the header does.
     other_header: Option<usize>,
+    /// The latest line that might have been a frame. One is let go, but not two running.
+    doubtful_line: Option<usize>,
 }
 
 /// How strictly the cells of a row are laid out.
@@ -143,7 +145,10 @@ impl Rows {
             OddLine::Garbled(text) if self.recent.previous.is_some() => {
                 Err(cell::complain(text.as_bytes(), None, self.unit, self.what()))
             }
-            OddLine::Doubtful(value) if self.is_slow(value) => Err(two_readings(&line)),
+            OddLine::Doubtful(value) => {
+                let is_second = self.recent.doubtful_line.replace(capture.line) == Some(capture.line - 1);
+                if is_second || self.is_slow(value) { Err(two_readings(&line)) } else { Ok(self.skip(row, capture)) }
+            }
             OddLine::Followed(number) if self.is_like_a_slow_frame(number) => Err(two_readings(&line)),
             _ => Ok(self.skip(row, capture)),
         }
@@ -275,7 +280,7 @@ impl Rows {
 
 fn two_readings(line: &str) -> String {
     format!(
-        "{} could be a slow frame or something else; print it like the other frames, or put # before it to skip it",
+        "{} could be a frame or something else; print it like the other frames, or put # before it to skip it",
         cell::quoted(line)
     )
 }
