@@ -143,7 +143,7 @@ pub struct Bulk {
 }
 
 impl Record for Bulk {
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, value: Nanos) {
         self.distribution.note_exactly(value);
         let shift = (value as u64 | 1024).ilog2() - 10;

@@ -30,7 +30,7 @@ pub struct Tally<D = Distribution> {
 
 impl<D: Record> Tally<D> {
     /// Counts all of a frame but its presentation delay, which a live run learns only later.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, frame: &LaneFrame) {
         self.frames += 1;
         self.longest_frame = self.longest_frame.max(frame.dt);
@@ -51,7 +51,7 @@ impl<D: Record> Tally<D> {
     }
 
     /// Counts a frame's presentation delay, if it was drawn and its output delay is known.
-    #[inline]
+    #[inline(always)]
     pub fn record_delay(&mut self, frame: &LaneFrame) {
         let (Some(delay), Some(state_age), Some(output)) = (frame.delay(), frame.state_age, frame.output) else {
             return;

@@ -64,7 +64,7 @@ impl Follower {
         self.ahead = self.step;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, dt: Nanos, ticks: u64) -> Followed {
         let advance = self.stepper.advance_nanos(dt);
         self.behind += dt >> CREEP_SHIFT;

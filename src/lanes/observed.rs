@@ -60,7 +60,7 @@ impl Observed {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, trace: &Trace, index: usize) -> LaneFrame {
         let frames = &trace.frames;
         let mut frame = LaneFrame {
@@ -94,7 +94,7 @@ impl Observed {
     }
 
     /// Divides the frame's `dt` into simulated, pending and dropped. Returns the shift of phase that it revealed.
-    #[inline]
+    #[inline(always)]
     fn account_for_time(&mut self, simulated: Option<Nanos>, frame: &mut LaneFrame) -> Nanos {
         let stepping = self.game.stepping;
         let recorded = simulated.filter(|_| frame.ticks > 0 && self.game.knows_step);
@@ -127,7 +127,7 @@ impl Observed {
     }
 
     /// Finds the drawn moment, and from it the state age and the animation error.
-    #[inline]
+    #[inline(always)]
     fn place_picture(&mut self, trace: &Trace, learned: Nanos, frame: &mut LaneFrame) {
         let inputs = BlendInputs {
             alpha: if self.game.stepping.leaves_time_over() { self.follower.alpha() } else { 0.0 },
@@ -182,7 +182,7 @@ impl Observed {
         shift.abs().min((shift - (slip_before * dt as f64) as Nanos).abs())
     }
 
-    #[inline]
+    #[inline(always)]
     fn sight(&mut self, motion: &Motion, trace: &Trace, frame: &LaneFrame) -> Option<Moment> {
         let sighting = self.watcher.look(&trace.frames, frame.index, frame.ticks)?;
         let stride = sighting.stride().length();

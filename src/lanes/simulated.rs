@@ -18,7 +18,7 @@ pub struct SourceFrame {
 }
 
 impl SourceFrame {
-    #[inline]
+    #[inline(always)]
     pub fn of(trace: &Trace, index: usize) -> Self {
         Self {
             index,
@@ -75,7 +75,7 @@ impl Simulated {
     }
 
     /// Offers the source's next frame. A lane that is still running earlier ticks misses it, as under vsync.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, source: SourceFrame) -> Option<LaneFrame> {
         let (dt, advance) = self.take(source.dt)?;
         let lag = self.stepper.lag();

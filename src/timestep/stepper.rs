@@ -139,7 +139,7 @@ impl Stepper {
         self.advance_nanos(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance_nanos(&mut self, elapsed: Nanos) -> Advance {
         let mut delta = Delta { passed: self.rate.to_units(elapsed), ..Delta::default() };
         self.wall += delta.passed;
@@ -153,7 +153,7 @@ impl Stepper {
         Advance { ticks: ticks as u64, trigger }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_fixed(&mut self, delta: &mut Delta) -> i64 {
         let banked = self.accumulator + delta.passed;
         if banked > self.max_banked || self.must_sync {
@@ -178,7 +178,7 @@ impl Stepper {
     }
 
     /// Adds the delta to the accumulator and counts the ticks that are due.
-    #[inline]
+    #[inline(always)]
     fn bank(&mut self, delta: &mut Delta) -> i64 {
         let step = self.rate.nanos();
         let before = self.accumulator;
@@ -317,6 +317,7 @@ impl Stepper {
 #[inline]
 fn to_f64(units: Units) -> f64 {
     #[cold]
+    #[inline(never)]
     fn wide(units: Units) -> f64 {
         units as f64
     }

@@ -45,8 +45,11 @@ fn fit(trace: &Trace, frames: Range<usize>, declared: Option<&Policy>) -> Option
     let sample = Sample::new(trace, frames.clone());
     let length = TickLength::of(&sample, declared)?;
     let mut rule = RuleFit::new(&sample, &length, declared);
-    let motion = blend::fit(&sample, &mut rule.equals, rule.stepping);
-    let workload = workload::fit(&sample, rule.equals[0].exact_rate().period(), length.is_recorded);
+    let step = rule.equals[0].exact_rate().period();
+    let (motion, workload) = rayon::join(
+        || blend::fit(&sample, &mut rule.equals, rule.stepping),
+        || workload::fit(&sample, step, length.is_recorded),
+    );
 
     // A blend needs an accumulator, and so does a policy that the trace declares.
     let blends = motion.is_some_and(|motion| motion.blend.is_some_and(|blend| blend != Blend::Raw));
