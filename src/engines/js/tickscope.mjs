@@ -179,6 +179,8 @@ function finish() {
   output.finish();
 }
 
+let overlongFrames = 0;
+
 /**
  * Starts a frame.
  * @param {number} elapsed The wall time since the last frame started, before any limit or smoothing.
@@ -186,6 +188,9 @@ function finish() {
 export function frame(elapsed) {
   if (stopped) return;
   if (hasStarted) {
+    // No game draws a frame in under a hundredth of the time that it says the frame took, again and again.
+    overlongFrames = elapsed > 1 && elapsed > 100 * (now() - row.start) ? overlongFrames + 1 : 0;
+    if (overlongFrames === 5) return stop("recording stopped: frame() takes seconds, and was given milliseconds");
     lookBetweenTicks();
     putRow();
   } else {
