@@ -15,10 +15,10 @@ const VISIBLE_GAIN_MS: f64 = visible::ERROR as f64 / 1e6 / 6.0;
 const DELAY_WEIGHT: f64 = VISIBLE_GAIN_MS / 16.7;
 /// Longer frames are delay and roughness at once: 2 ms more a frame can be seen.
 const FRAME_TIME_WEIGHT: f64 = VISIBLE_GAIN_MS / 2.0;
-/// Where nothing keeps full speed, the last few percent would be bought with ever longer frames.
+/// The last few percent of speed are not worth buying with longer frames.
 const OVERLOADED_SPEED_TOLERANCE: f64 = 0.05;
-/// The same holds where full speed takes frames this much longer.
-const LONGER_FRAMES: f64 = 1.1;
+/// Frames are longer if their mean is this much so.
+const LONGER_FRAMES: f64 = 1.05;
 /// Other things equal, a limit should ride out a frame of this length.
 const USUAL_LIMIT_SECONDS: f64 = 0.133;
 
@@ -39,9 +39,8 @@ fn looks_better(score: &Score, other: &Score) -> bool {
 }
 
 fn keeps_up(score: &Score, fastest: &Score) -> bool {
-    let is_overloaded =
-        fastest.speed < 1.0 - visible::SPEED_ERROR || fastest.frame_time > LONGER_FRAMES * score.frame_time;
-    score.speed >= fastest.speed - if is_overloaded { OVERLOADED_SPEED_TOLERANCE } else { visible::SPEED_ERROR / 2.0 }
+    let costs_frames = fastest.frame_time > LONGER_FRAMES * score.frame_time;
+    score.speed >= fastest.speed - if costs_frames { OVERLOADED_SPEED_TOLERANCE } else { visible::SPEED_ERROR / 2.0 }
 }
 
 /// Extrapolation overshoots at every collision, and raw drawing judders on other displays. No figure here shows either.

@@ -41,7 +41,7 @@ pub struct Tuning {
     pub keep_current: bool,
     pub searched: usize,
     pub engine: Option<&'static str>,
-    /// What gives the recommendation in that engine. Empty where the loop is the game's own.
+    /// What gives the recommendation in that engine. Empty if nothing changes, or the loop is the game's own.
     pub settings: Vec<Setting>,
     /// Tick work over game time in the slow frames, where the trace shows or bounds it.
     pub load: Option<f64>,
@@ -127,7 +127,7 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
         keep_current: kept.is_some(),
         searched: policies.len(),
         engine: situation.engine.map(|engine| engine.name),
-        settings: situation.engine.and_then(|engine| engine.settings(&chosen.score.policy)).unwrap_or_default(),
+        settings: situation.engine.filter(|_| kept.is_none()).and_then(|engine| engine.settings(&chosen.score.policy)).unwrap_or_default(),
         load: situation.cost.and_then(|cost| cost.load_worth_stating(situation.base.rate())),
         fitting_tick_rate: situation.fitting_rate.map(Rate::as_hz),
         reason: reasoning.reason(),

@@ -62,7 +62,7 @@ impl Reasoning<'_> {
             ],
             (false, _) => vec![now, format!("This one would run {would}.")],
         };
-        self.overload().into_iter().chain(sentences).chain(self.missing_limit()).collect::<Vec<_>>().join(" ")
+        self.overload().into_iter().chain(sentences).chain(self.foreign_error()).chain(self.missing_limit()).collect::<Vec<_>>().join(" ")
     }
 
     fn overload(&self) -> Option<String> {
@@ -80,6 +80,12 @@ impl Reasoning<'_> {
             duration(rate.period()),
             percent(cost.load(fitting)),
         ))
+    }
+
+    fn foreign_error(&self) -> Option<String> {
+        let error = |lane: &LaneSummary| lane.animation_error_ms.map_or(0.0, |error| error.mean);
+        let is_foreign = self.keeps && self.game().is_some() && error(self.now?) > error(self.pick) + 1.0;
+        is_foreign.then(|| "The rest of the game's error lies in how it draws, not in its policy.".into())
     }
 
     fn missing_limit(&self) -> Option<String> {
@@ -165,8 +171,8 @@ impl Reasoning<'_> {
             Some(_) => "Ticks take most of their step, so a higher limit would only make frames longer. Make them \
                         cheaper, or try lower rates with --tick-rates."
                 .into(),
-            None => "No limit on offer keeps full speed here. If the trace has a loading screen, cut it out with \
-                     --from or --until."
+            None => "Some frames are too long for any limit that was tried, since catching up much more than 250 ms looks like a \
+                     jump. If they are a loading screen, cut them out with --from or --until."
                 .into(),
         })
     }

@@ -81,6 +81,7 @@ fn the_pick_stays_within_the_delay_or_nothing_does() {
 fn a_limit_that_keeps_being_hit_is_raised_only_if_ticks_are_known_to_be_cheap() {
     // The frame after each hitch is short, so its ticks were quick.
     assert_eq!(pick(&generated("60hz,hitch=240ms/2s", "clamp:5")), "drop:15");
+    assert_eq!(pick(&generated("60hz,hitch=300ms/2s", "clamp:5")), "drop:15");
     assert_eq!(generated("8hz", "drop:3").recommended.largest_burst, 3);
     assert_eq!(generated("8hz", "").recommended.largest_burst, 3);
     assert_eq!(pick(&tuned(&synth::generate("8hz").unwrap(), "drop:3", 1, &ANY).unwrap()), "drop:8");
