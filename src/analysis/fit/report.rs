@@ -129,9 +129,18 @@ fn summary(subject: &Subject) -> String {
 fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
     let mut sentences = Vec::new();
     let rule = game.policy.rule();
+    let largest_burst = || (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index)).max();
+    if let Overload::Clamp(limit) = rule.overload()
+        && game.stepping == Stepping::Accumulator
+        && game.reached_limit
+        && largest_burst() == Some(i64::from(limit) - 1)
+    {
+        sentences.push(format!(
+            "The clamp of {limit} never ran its last tick before the next frame, which is what rounding in floats does."
+        ));
+    }
     if game.stepping == Stepping::Accumulator && !game.reached_limit {
-        let ticks = (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index));
-        let most = count(ticks.max().unwrap_or(0) as u64, "tick");
+        let most = count(largest_burst().unwrap_or(0) as u64, "tick");
         let has_limit = rule.overload() != Overload::Unbounded || !rule.filters().is_empty();
         let limit = if has_limit { "That limit is untested" } else { "Its limit, if it has one, is unknown" };
         sentences.push(format!("{limit}: none reached, up to {most} in a frame. A longer hitch would show it."));

@@ -112,8 +112,15 @@ impl<'a> Search<'a> {
     fn prefer_the_engines(&mut self) -> bool {
         let Some(engine) = Engine::find(self.sample.trace.recorded_by.as_deref(), None) else { return false };
         let nearest = &self.best[0].0;
-        let choices = engine.choices(nearest, nearest.rate()).filter(|_| !self.is_exact()).unwrap_or_default();
+        let choices = engine.choices(nearest, nearest.rate()).unwrap_or_default();
         let mut policies: Vec<Policy> = choices.into_iter().map(|choice| choice.policy).collect();
+        if self.is_exact() {
+            // The engine may have a name for it.
+            if let Some(named) = policies.into_iter().find(|policy| policy.rule() == nearest.rule()) {
+                self.best[0].0 = named;
+            }
+            return false;
+        }
         // The engine's defaults come first.
         policies.sort_by_key(|policy| policy.preset().is_none());
         let mut own = Search::new(self.sample, f64::MAX);

@@ -42,8 +42,8 @@ pub fn check(suspect: &Suspect) -> Outcome {
             number(distance)
         ),
         remedy:
-            "Move it only inside the tick, by the step. Keep a blend in a local, `local x = lerp(previous, current, \
-                 alpha)`, and never write it back."
+            "Move it only inside the tick, by the step. Keep a blend in a variable of its own, `drawn = lerp(previous, \
+                 current, alpha)`, and never write it back."
                 .into(),
     })
 }
