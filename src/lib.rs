@@ -4,7 +4,7 @@
 //! loop. Everything else serves the `tickscope` command, which the default feature `cli` builds. With
 //! `default-features = false` the crate has no dependencies.
 
-#![expect(clippy::inline_always, reason = "a frame's way through a lane is one hot path, which the benchmarks hold")]
+#![expect(clippy::inline_always, reason = "some code runs for every cell of a file or frame of a lane")]
 #![expect(
     clippy::cast_possible_truncation,
     clippy::cast_possible_wrap,

@@ -129,7 +129,8 @@ fn summary(subject: &Subject) -> String {
 fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
     let mut sentences = Vec::new();
     let rule = game.policy.rule();
-    let largest_burst = || (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index)).max();
+    let largest_burst =
+        || (game.start..trace.frames.len()).filter_map(|index| trace.frames.whole(Column::Ticks, index)).max();
     if let Overload::Clamp(limit) = rule.overload()
         && game.stepping == Stepping::Accumulator
         && game.reached_limit

@@ -127,7 +127,11 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
         keep_current: kept.is_some(),
         searched: policies.len(),
         engine: situation.engine.map(|engine| engine.name),
-        settings: situation.engine.filter(|_| kept.is_none()).and_then(|engine| engine.settings(&chosen.score.policy)).unwrap_or_default(),
+        settings: situation
+            .engine
+            .filter(|_| kept.is_none())
+            .and_then(|engine| engine.settings(&chosen.score.policy))
+            .unwrap_or_default(),
         load: situation.cost.and_then(|cost| cost.load_worth_stating(situation.base.rate())),
         fitting_tick_rate: situation.fitting_rate.map(Rate::as_hz),
         reason: reasoning.reason(),

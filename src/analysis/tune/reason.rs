@@ -62,7 +62,13 @@ impl Reasoning<'_> {
             ],
             (false, _) => vec![now, format!("This one would run {would}.")],
         };
-        self.overload().into_iter().chain(sentences).chain(self.foreign_error()).chain(self.missing_limit()).collect::<Vec<_>>().join(" ")
+        self.overload()
+            .into_iter()
+            .chain(sentences)
+            .chain(self.foreign_error())
+            .chain(self.missing_limit())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn overload(&self) -> Option<String> {

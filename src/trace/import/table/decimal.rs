@@ -2,8 +2,6 @@
 //!
 //! The result is the same, since one division of two exact numbers rounds correctly.
 
-#![expect(clippy::inline_always, reason = "these run for every cell of a file")]
-
 use std::ops::Range;
 
 const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
