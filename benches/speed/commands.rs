@@ -24,6 +24,12 @@ print(pl.scan_csv(sys.argv[1], null_values='NA', skip_lines=int(sys.argv[3])).se
     [interval.quantile(q).alias(str(q)) for q in (0.5, 0.9, 0.99)] + [interval.max()]).collect())
 print('took', time.perf_counter() - start, file=sys.stderr)";
 
+/// Fitting needs all the columns, so this is the least that polars would have to read for it.
+const POLARS_WHOLE: &str = "import sys, time, polars as pl
+start = time.perf_counter()
+print(pl.scan_csv(sys.argv[1], skip_lines=1, infer_schema_length=1000).max().collect())
+print('took', time.perf_counter() - start, file=sys.stderr)";
+
 #[derive(Clone, Copy)]
 struct Cost {
     seconds: f64,
@@ -71,8 +77,9 @@ pub fn against_polars() {
 
     let path = file(Format::Observed, MILLION);
     let polars = vec!["python3", "-c", POLARS, &path, "dt_ns", "1"];
-    let commands = [polars, tickscope("report TRACE", &path), tickscope("tune TRACE", &path)];
-    compare("An observed game", ["polars' scan", "`report`", "`tune`"], &commands);
+    let whole = vec!["python3", "-c", POLARS_WHOLE, &path];
+    let commands = [polars, whole, tickscope("report TRACE", &path), tickscope("tune TRACE", &path)];
+    compare("An observed game", ["polars' scan", "polars, every column", "`report`", "`tune`"], &commands);
 }
 
 /// Against the first.
