@@ -31,6 +31,8 @@ pub struct TickLength {
 
 /// A frame that ticked.
 struct Ticked {
+    index: usize,
+    ticks: u64,
     dt: Nanos,
     simulated: Nanos,
     step: f64,
@@ -42,7 +44,7 @@ impl TickLength {
         let ticked = sample.indices().filter_map(|index| {
             let ticks = frames.get(Column::Ticks, index).filter(|&ticks| ticks > 0.0)?;
             let simulated = frames.whole(Column::Simulated, index).filter(|&time| time > 0)?;
-            Some(Ticked { dt: frames.dt(index), simulated, step: simulated as f64 / ticks })
+            Some(Ticked { index, ticks: ticks as u64, dt: frames.dt(index), simulated, step: simulated as f64 / ticks })
         });
         Self::recorded(&ticked.collect::<Vec<_>>()).or_else(|| Self::counted(sample, declared))
     }
@@ -59,12 +61,13 @@ impl TickLength {
         let mut lengths: Vec<i64> = odd.iter().map(|frame| (frame.step.ln() / ROUNDING) as i64).collect();
         lengths.sort_unstable();
         lengths.dedup();
-        // A steady frame rate shows a variable step only at its hitches, where the step may also be capped.
-        let follows_the_usual_frame = median(ticked.iter().map(|frame| (frame.simulated - frame.dt).abs()))? < 1000;
+        // At a steady frame rate, a delta that is capped or smoothed varies only a little, or only at hitches. It is
+        // still sometimes longer than usual, which slow motion never makes it, and no accumulator varies the ticks.
+        let follows_on = |pair: &&[Ticked]| pair[1].index == pair[0].index + 1 && pair[1].ticks == pair[0].ticks;
+        let ticks_every_frame = 20 * ticked.windows(2).filter(follows_on).count() >= 19 * (ticked.len() - 1);
         let is_variable = (lengths.len() > MOST_FIXED_LENGTHS && 2 * odd.len() > ticked.len())
             || 2 * as_long_as_the_frame > odd.len()
-            || (follows_the_usual_frame
-                && odd.iter().any(|frame| frame.simulated > frame.dt / 100 && frame.step > usual * 1.5));
+            || (ticks_every_frame && odd.iter().any(|frame| frame.step > usual));
         let rate =
             if is_variable { Rate::from_hz((1e9 / usual).round().clamp(1.0, 10_000.0)).ok() } else { rate_of(usual) };
         Some(Self { rates: vec![rate?], is_recorded: true, is_variable })

@@ -94,6 +94,12 @@ fn a_sound_loop_that_smooths_its_delta_scales_time_or_changes_rate_is_not_accuse
 }
 
 #[test]
+fn a_variable_step_is_named_although_it_is_smoothed_and_nearly_steady() {
+    let game = TestGame { mistake: Some(Kind::VariableStep), smoothing: 10, jitter: 0.0, ..TestGame::default() };
+    assert_eq!(found_in(&game.record()), [Kind::VariableStep]);
+}
+
+#[test]
 fn substeps_hide_neither_a_variable_step_nor_a_locked_one() {
     for kind in [Kind::VariableStep, Kind::FrameLocked] {
         let mut trace = TestGame { mistake: Some(kind), ..TestGame::default() }.record();
