@@ -200,7 +200,7 @@ pub struct ExportArgs {
     /// What to write
     #[arg(long, value_name = "TARGET")]
     pub to: Target,
-    /// Write to a file, not to standard output
+    /// Write to a file; - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Overwrite the file if it exists
