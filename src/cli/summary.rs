@@ -10,6 +10,7 @@ use super::{
 use crate::{
     analysis::{
         LaneSummary,
+        findings::Finding,
         words::{count, duration, printable},
     },
     dashboard::{Dashboard, Playback},
@@ -44,7 +45,7 @@ impl CommandLine {
 }
 
 /// A table for each of the longest segments, one legend and, for a single comparison, the lane to choose.
-fn compared<'a>(segments: impl Iterator<Item = &'a [LaneSummary]>) -> Vec<Block> {
+fn compared<'a>(segments: impl Iterator<Item = &'a [LaneSummary]>, findings: &[Finding]) -> Vec<Block> {
     let mut segments: Vec<&[LaneSummary]> = segments.collect();
     let left_out = segments.len().saturating_sub(MOST_TABLES);
     segments.sort_by_key(|lanes| Reverse(lanes[0].frames));
@@ -55,7 +56,7 @@ fn compared<'a>(segments: impl Iterator<Item = &'a [LaneSummary]>) -> Vec<Block>
         segments.iter().map(|lanes| comparison_table(lanes).into()).unzip();
     blocks.extend(legends.pop());
     if let [lanes @ [_, _, ..]] = segments[..] {
-        blocks.push(choice(lanes));
+        blocks.push(choice(lanes, findings));
     }
     if left_out > 0 {
         blocks.push(Block::Note(format!(
@@ -78,7 +79,7 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
     let caveat = outcome.caveat.as_ref().map_or(String::new(), |caveat| format!("; {caveat}"));
     let frames = count(lanes.iter().map(|lane| lane.frames).max().unwrap_or(0), "frame");
     let mut blocks = vec![Block::Paragraph(format!("{frames} in {}; {acks}{caveat}", duration(length)))];
-    blocks.extend(compared([&lanes[..]].into_iter()));
+    blocks.extend(compared([&lanes[..]].into_iter(), &[]));
 
     let mut command = CommandLine(Vec::new());
     command
@@ -114,7 +115,7 @@ pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
         analysis.source.name,
         duration(playback.trace().frames.duration())
     ))];
-    blocks.extend(compared(analysis.segments()));
+    blocks.extend(compared(analysis.segments(), &analysis.account.findings));
 
     let mut command = CommandLine(vec!["report".into(), args.trace.clone()]);
     command

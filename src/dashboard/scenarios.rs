@@ -6,8 +6,8 @@ use crate::{
     trace::{SceneKind, Setup},
 };
 
-/// What `c` adds to a single lane: three other answers to a hitch.
-pub const COMPANIONS: [&str; 4] = ["unbounded", "carry:2", "godot", "clamp:5"];
+/// What `c` adds to a single lane: three other answers to a hitch. One is safe and hides a quarter of a second.
+pub const COMPANIONS: [&str; 4] = ["unbounded", "carry:2", "drop:15", "clamp:5"];
 
 /// What the compare view charts for each lane.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -65,7 +65,7 @@ pub static SCENARIOS: [Scenario; 6] = [
     },
     Scenario {
         name: "A hitch under four meanings of \"five steps\"",
-        caption: "Four meanings of \"five steps\": after a hitch, only carry's lag comes down",
+        caption: "\"Five steps\": three lose the same time, to within a step; carry repays it",
         policies: &["max-dt:84ms", "clamp:5", "drop:5", "carry:5"],
         load: Load { hitch: Some((250 * MILLISECOND, 2 * SECOND)), jitter: 0 },
         sweep: 8 * SECOND,

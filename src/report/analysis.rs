@@ -63,7 +63,7 @@ fn all_lanes(analysis: &Analysis) -> Vec<Block> {
     let sections = analysis.segments().flat_map(|lanes| {
         let is_one_of_several = is_segmented && lanes[0].segments == 1;
         let place = if is_one_of_several { format!(", segment {}", lanes[0].segment) } else { String::new() };
-        lanes::sections(lanes, &place)
+        lanes::sections(lanes, &analysis.account.findings, &place)
     });
     sections.collect()
 }

@@ -6,6 +6,7 @@ use super::document::{Axis, Block, Chart, Series, Sparkline};
 use crate::{
     analysis::{
         Analysis,
+        comparison::table_name,
         findings::Finding,
         millis,
         work::{Phase, Split},
@@ -163,7 +164,7 @@ fn lag(trace: &Trace, plan: &Plan) -> Chart {
         for frame in Cursor::new(trace, &spec).frames(trace) {
             lag.add(frame.time, frame.lag + frame.work.unwrap_or(0));
         }
-        lag.series(super::lanes::label(&spec.subject))
+        lag.series(table_name(&spec.subject))
     });
     Chart::new("Lag of the picture behind the wall clock", series.collect())
 }

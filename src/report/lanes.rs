@@ -3,7 +3,9 @@
 use super::document::{Block, Histogram, Table, fact, figure};
 use crate::{
     analysis::{
-        LaneSummary, comparison,
+        LaneSummary,
+        comparison::{self, Choice, table_name},
+        findings::Finding,
         histograms::Histograms,
         metrics::lane as metric,
         words::{UNMEASURED, count, percent, span},
@@ -11,33 +13,29 @@ use crate::{
     lanes::{Origin, Subject},
 };
 
-/// A lane's short name, which says so if the lane is no claim about the game.
-pub fn label(subject: &Subject) -> String {
-    match subject.origin {
-        Origin::Assumed => format!("{} (assumed)", subject.name()),
-        _ => subject.name(),
-    }
-}
-
 pub fn comparison_table(lanes: &[LaneSummary]) -> [Block; 2] {
     let mut table = Table::new(["policy"]);
-    table.rows[0].extend(comparison::HEADINGS.map(|heading| format!("{heading} ")));
+    table.rows[0].extend(comparison::headings().map(|heading| format!("{} ", heading.short)));
     for (lane, cells) in lanes.iter().zip(comparison::rows(lanes)) {
-        table.push(label(&lane.subject), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
+        table.push(table_name(&lane.subject), cells.map(|cell| cell.text + if cell.is_best { "*" } else { " " }));
     }
     [Block::Table(table), Block::Note(comparison::LEGEND.into())]
 }
 
 /// Which lane to choose, and a sentence on each.
-pub fn choice(lanes: &[LaneSummary]) -> Block {
-    let verdict = comparison::verdict(lanes);
-    let chosen = verdict.choice.map_or("any".into(), |choice| label(&lanes[choice].subject));
-    let sentences = lanes.iter().zip(verdict.sentences).map(|(lane, sentence)| (label(&lane.subject), sentence));
+pub fn choice(lanes: &[LaneSummary], findings: &[Finding]) -> Block {
+    let verdict = comparison::verdict(lanes, findings);
+    let chosen = match verdict.choice {
+        Choice::Lane(index) => table_name(&lanes[index].subject),
+        Choice::Any => "any".into(),
+        Choice::NoneOfThem => "none".into(),
+    };
+    let sentences = lanes.iter().zip(verdict.sentences).map(|(lane, sentence)| (table_name(&lane.subject), sentence));
     Block::Facts(sentences.chain([fact("choose", format!("{chosen}. {}", verdict.reason))]).collect())
 }
 
 /// The sections for lanes that ran side by side. `place` names their segment, where there are several.
-pub fn sections(lanes: &[LaneSummary], place: &str) -> Vec<Block> {
+pub fn sections(lanes: &[LaneSummary], findings: &[Finding], place: &str) -> Vec<Block> {
     let mut blocks = Vec::new();
     for lane in lanes {
         blocks.push(Block::Heading(format!("{}{place}", heading(&lane.subject))));
@@ -52,7 +50,7 @@ pub fn sections(lanes: &[LaneSummary], place: &str) -> Vec<Block> {
     if lanes.len() > 1 {
         blocks.push(Block::Heading(format!("Comparison{place}")));
         blocks.extend(comparison_table(lanes));
-        blocks.push(choice(lanes));
+        blocks.push(choice(lanes, findings));
     }
     blocks
 }

@@ -15,7 +15,7 @@ pub const LEGEND: &str = "Times are ms. burst: most ticks in a frame; error: mea
                           construction; delay: mean state age and tick work; *: best, by enough to matter.";
 
 struct Column {
-    heading: &'static str,
+    heading: Heading,
     metric: &'static Metric<LaneSummary>,
     /// The least difference that matters. It must also be a tenth of the better figure.
     matters: f64,
@@ -23,30 +23,36 @@ struct Column {
     alarming: Option<f64>,
 }
 
-const fn column(heading: &'static str, metric: &'static Metric<LaneSummary>, matters: f64, alarming: f64) -> Column {
-    Column { heading, metric, matters, alarming: Some(alarming) }
+#[derive(Debug, Clone, Copy)]
+pub struct Heading {
+    pub short: &'static str,
+    /// For a wide screen.
+    pub long: &'static str,
+}
+
+const fn column(
+    [short, long]: [&'static str; 2],
+    metric: &'static Metric<LaneSummary>,
+    matters: f64,
+    alarming: Option<f64>,
+) -> Column {
+    Column { heading: Heading { short, long }, metric, matters, alarming }
 }
 
 static COLUMNS: [Column; 8] = [
-    column("fps", &lane::FPS, 2.0, 20.0),
-    column("longest", &lane::LONGEST_FRAME, (visible::JOLT / MILLISECOND) as f64, 250.0),
-    column("speed", &lane::SPEED, visible::SPEED_ERROR, 0.9),
-    column("dropped", &lane::DROPPED, (visible::LOST_TIME / MILLISECOND) as f64, 1000.0),
-    column("burst", &lane::LARGEST_BURST, 3.0, 16.0),
-    Column { heading: "triggers", metric: &lane::TRIGGERS, matters: 3.0, alarming: None },
-    column("error", &lane::ANIMATION_ERROR, ROUGH_ERROR_MS, 20.0),
-    column("delay", &lane::OWN_DELAY, (visible::DELAY / MILLISECOND) as f64, 100.0),
+    column(["fps", "fps"], &lane::FPS, 2.0, Some(20.0)),
+    column(["longest", "longest frame"], &lane::LONGEST_FRAME, (visible::JOLT / MILLISECOND) as f64, Some(250.0)),
+    column(["speed", "speed"], &lane::SPEED, visible::SPEED_ERROR, Some(0.9)),
+    column(["dropped", "time dropped"], &lane::DROPPED, (visible::LOST_TIME / MILLISECOND) as f64, Some(1000.0)),
+    column(["burst", "largest burst"], &lane::LARGEST_BURST, 3.0, Some(16.0)),
+    column(["triggers", "triggers"], &lane::TRIGGERS, 3.0, None),
+    column(["error", "anim. error"], &lane::ANIMATION_ERROR, ROUGH_ERROR_MS, Some(20.0)),
+    column(["delay", "mean delay"], &lane::OWN_DELAY, (visible::DELAY / MILLISECOND) as f64, Some(100.0)),
 ];
 
-pub static HEADINGS: [&str; 8] = {
-    let mut headings = [""; 8];
-    let mut index = 0;
-    while index < headings.len() {
-        headings[index] = COLUMNS[index].heading;
-        index += 1;
-    }
-    headings
-};
+pub fn headings() -> [Heading; 8] {
+    COLUMNS.each_ref().map(|column| column.heading)
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cell {
@@ -61,8 +67,12 @@ impl Column {
         self.metric.key == lane::ANIMATION_ERROR.key
     }
 
+    fn value(&self, lane: &LaneSummary) -> Option<f64> {
+        if self.metric.key == lane::SPEED.key { flaw::speed(lane) } else { self.metric.value(lane, Statistic::Mean) }
+    }
+
     fn badness(&self, lane: &LaneSummary) -> Option<f64> {
-        let value = if self.is_error() { flaw::error_ms(lane) } else { self.metric.value(lane, Statistic::Mean) };
+        let value = if self.is_error() { flaw::error_ms(lane) } else { self.value(lane) };
         value.map(|value| self.metric.better.badness(value))
     }
 
@@ -71,7 +81,7 @@ impl Column {
     }
 
     fn text(&self, lane: &LaneSummary) -> String {
-        let Some(value) = self.metric.value(lane, Statistic::Mean) else {
+        let Some(value) = self.value(lane) else {
             return if self.is_error() && lane.is_error_zero_by_construction { "(0)" } else { words::UNMEASURED }
                 .into();
         };
@@ -103,5 +113,13 @@ pub fn rows(lanes: &[LaneSummary]) -> Vec<[Cell; 8]> {
             is_dire: trails && badness.zip(alarming).is_some_and(|(own, alarming)| own > alarming),
         }
     };
-    lanes.iter().map(|lane| COLUMNS.each_ref().map(|column| cell(lane, column))).collect()
+    let mut rows: Vec<[Cell; 8]> =
+        lanes.iter().map(|lane| COLUMNS.each_ref().map(|column| cell(lane, column))).collect();
+    // What most lanes share is no lead.
+    for column in 0..COLUMNS.len() {
+        if rows.iter().filter(|row| row[column].is_best).count() > lanes.len().div_ceil(2) {
+            rows.iter_mut().for_each(|row| row[column].is_best = false);
+        }
+    }
+    rows
 }

@@ -3,7 +3,7 @@
 use super::flaw::{self, Flaw};
 use crate::{
     analysis::{
-        findings::visible,
+        findings::{Finding, visible},
         lane_summary::LaneSummary,
         millis,
         words::{number, span},
@@ -11,10 +11,21 @@ use crate::{
     timestep::Presentation,
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+/// Speeds that differ by less look the same in the table.
+const SHOWN_SPEED: f64 = 0.005;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    Lane(usize),
+    /// No lane is ahead of another by enough to matter.
+    Any,
+    /// What is needed is not among the lanes.
+    NoneOfThem,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Verdict {
-    /// None where no lane is ahead of any other by enough to matter.
-    pub choice: Option<usize>,
+    pub choice: Choice,
     /// At most 76 columns, without the lane's name.
     pub reason: String,
     /// One for each lane, likewise.
@@ -26,6 +37,7 @@ pub struct Verdict {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent tie-breakers, in order")]
 struct Rank {
     flaw: Option<(Flaw, f64)>,
+    is_unlimited: bool,
     /// Overshooting at every collision is worse than a step of delay.
     extrapolates: bool,
     is_slower: bool,
@@ -33,10 +45,26 @@ struct Rank {
     is_later: bool,
 }
 
-pub fn verdict(lanes: &[LaneSummary]) -> Verdict {
+/// `findings` are the game's own. Every what-if is free of its mistakes, and must not get the credit for that.
+pub fn verdict(lanes: &[LaneSummary], findings: &[Finding]) -> Verdict {
+    let has_game = lanes.iter().any(|lane| lane.subject.is_observed());
+    let mistake = findings.iter().map(|finding| finding.cause).find(|cause| has_game && cause.is_motion_mistake());
     let ranks = ranks(lanes);
-    let sentences =
-        lanes.iter().zip(&ranks).map(|(lane, rank)| sentence(lane, rank.flaw.map(|(flaw, _)| flaw))).collect();
+    let describe = |(lane, rank): (&LaneSummary, &Rank)| match mistake {
+        Some(mistake) if lane.subject.is_observed() => format!("Its motion is spoilt by {mistake}."),
+        _ => sentence(lane, rank.flaw.map(|(flaw, _)| flaw)),
+    };
+    let sentences = lanes.iter().zip(&ranks).map(describe).collect();
+    let (choice, reason) = match mistake {
+        Some(mistake) => {
+            (Choice::NoneOfThem, format!("Mend {mistake} first: no policy mends this mistake in your loop."))
+        }
+        None => choose(lanes, &ranks),
+    };
+    Verdict { choice, reason, sentences }
+}
+
+fn choose(lanes: &[LaneSummary], ranks: &[Rank]) -> (Choice, String) {
     // The first of equals, so that an observed game keeps its place against a what-if that is no better.
     let best = (0..lanes.len()).reduce(|best, next| if ranks[next] < ranks[best] { next } else { best });
     let runner_up = best.and_then(|best| {
@@ -44,11 +72,23 @@ pub fn verdict(lanes: &[LaneSummary]) -> Verdict {
         behind.copied().reduce(|nearest, next| if next < nearest { next } else { nearest })
     });
     let (Some(best), Some(runner_up)) = (best, runner_up) else {
-        return Verdict { choice: None, reason: "No difference that a player could see.".into(), sentences };
+        return (Choice::Any, "No difference that a player could see.".into());
+    };
+    if ranks[best].is_unlimited && ranks.iter().any(|rank| !rank.is_unlimited) {
+        return (
+            Choice::NoneOfThem,
+            "The lane that does best has no limit on its debt; try a high limit instead.".into(),
+        );
+    }
+    let is_outrun = lanes.iter().any(|lane| flaw::speed_error(lane) + SHOWN_SPEED < flaw::speed_error(&lanes[best]));
+    let reason = match runner_up.flaw {
+        Some((Flaw::WrongSpeed | Flaw::Drift, _)) if is_outrun && runner_up.flaw != ranks[best].flaw => {
+            "Lanes nearer to full speed have graver flaws"
+        }
+        _ => reason(ranks[best], runner_up),
     };
     let ties = ranks.iter().filter(|&&rank| rank == ranks[best]).count() > 1;
-    let reason = format!("{}{}.", reason(ranks[best], runner_up), if ties { "; another does as well" } else { "" });
-    Verdict { choice: Some(best), reason, sentences }
+    (Choice::Lane(best), format!("{reason}{}.", if ties { "; another does as well" } else { "" }))
 }
 
 fn ranks(lanes: &[LaneSummary]) -> Vec<Rank> {
@@ -59,6 +99,7 @@ fn ranks(lanes: &[LaneSummary]) -> Vec<Rank> {
         let is_known = lane.own_delay_ms().is_some();
         Rank {
             flaw,
+            is_unlimited: flaw::is_unlimited(lane),
             extrapolates: lane.subject.presentation() == Some(Presentation::Extrapolate),
             is_slower: equals().any(|other| other.fps.zip(lane.fps).is_some_and(|(other, own)| own < 0.9 * other)),
             drops_more: equals().any(|other| lane.dropped_ms - other.dropped_ms >= millis(visible::LOST_TIME)),
@@ -75,6 +116,7 @@ fn reason(best: Rank, next: Rank) -> &'static str {
         Some((Flaw::WrongSpeed | Flaw::Drift, _)) => "It stays nearest to full speed",
         Some((Flaw::Judder, _)) => "It has the smoothest motion",
         Some((Flaw::Unlimited, _)) => "It limits the catch-up after a stall",
+        None if next.is_unlimited && !best.is_unlimited => "It limits the catch-up after a stall",
         None if next.extrapolates && !best.extrapolates => "It is as smooth, and never overshoots",
         None if next.is_slower && !best.is_slower => "It has the highest frame rate",
         None if next.drops_more && !best.drops_more => "It loses the least game time",
@@ -85,7 +127,7 @@ fn reason(best: Rank, next: Rank) -> &'static str {
 fn sentence(lane: &LaneSummary, flaw: Option<Flaw>) -> String {
     let says = |measured, modelled| if lane.subject.is_observed() { measured } else { modelled };
     let fps = number(lane.fps.unwrap_or(0.0));
-    let speed = format!("{:.0}%", 100.0 * lane.speed.unwrap_or(0.0));
+    let speed = format!("{:.0}%", 100.0 * flaw::speed(lane).unwrap_or(0.0));
     let error = flaw::error_ms(lane).map(span).unwrap_or_default();
     match flaw {
         Some(Flaw::Spiral) => {

@@ -163,6 +163,13 @@ impl From<Kind> for Cause {
     }
 }
 
+impl Cause {
+    /// Whether it is a mistake in the game's loop that spoils its motion under any policy.
+    pub fn is_motion_mistake(self) -> bool {
+        Kind::ALL.into_iter().any(|kind| kind.explains_animation_error() && self == kind.into())
+    }
+}
+
 impl Account {
     /// The causes that were looked for and not found.
     pub fn cleared(&self) -> impl Iterator<Item = Cause> {

@@ -8,10 +8,10 @@ use ratatui::{
     widgets::Borders,
 };
 
-use super::naming::lane_name;
 use crate::{
     analysis::{
         Distribution, Tally,
+        comparison::lane_name,
         histograms::{Bins, Scales, round_up, tick_bins},
         millis, words,
     },

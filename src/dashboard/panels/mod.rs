@@ -12,4 +12,4 @@ pub mod status;
 pub mod strips;
 pub mod table;
 
-pub use naming::{lane_ink, lane_name, lane_style};
+pub use naming::{lane_ink, lane_style};

@@ -1,21 +1,12 @@
-//! What a lane is called, and its colour: the same on every screen.
+//! A lane's colour, and what its series are called: the same on every screen.
 
 use ratatui::style::Style;
 
 use crate::{
     dashboard::{canvas::Ink, simulation::Lane, theme::Theme},
-    lanes::{Origin, Subject},
+    lanes::Subject,
     timestep::Presentation,
 };
-
-/// Says so if the lane is not the game's own loop.
-pub fn lane_name(subject: &Subject) -> String {
-    match subject.origin {
-        Origin::Assumed => format!("{} (assumed)", subject.name()),
-        _ if subject.is_what_if() => format!("{} (what-if)", subject.name()),
-        _ => subject.name(),
-    }
-}
 
 /// What the series of drawn positions is called, in full and in brief.
 pub fn drawn_name(subject: &Subject) -> [&'static str; 2] {

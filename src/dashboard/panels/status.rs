@@ -6,9 +6,8 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::naming::lane_name;
 use crate::{
-    analysis::words,
+    analysis::{comparison::lane_name, words},
     dashboard::{
         command::{Connection, Limit},
         measures::{Coverage, PERIOD, Rates},

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     analysis::{
-        comparison::{Cell, HEADINGS},
+        comparison::{Cell, Heading, headings},
         words,
     },
     dashboard::{
@@ -16,8 +16,6 @@ use crate::{
 
 /// From this width on, the headings are spelt out.
 const WIDE: u16 = 130;
-const WIDE_HEADINGS: [&str; 8] =
-    ["fps", "longest frame", "speed", "time dropped", "largest burst", "triggers", "anim. error", "mean delay"];
 /// The columns that go, in this order, when the names need their room.
 const EXPENDABLE: [&str; 3] = ["triggers", "burst", "longest"];
 const WIDEST_FIGURE: usize = 4;
@@ -39,16 +37,17 @@ struct Column {
 }
 
 fn columns(width: u16, names: u16) -> Vec<Column> {
-    let headings = if width >= WIDE { WIDE_HEADINGS } else { HEADINGS };
+    let headings = headings();
+    let spelt = |heading: Heading| if width >= WIDE { heading.long } else { heading.short };
     let column = |(index, heading): (usize, &'static str)| Column {
         index,
         heading,
         width: heading.len().max(WIDEST_FIGURE) as u16 + 2,
     };
-    let mut columns: Vec<Column> = headings.into_iter().enumerate().map(column).collect();
+    let mut columns: Vec<Column> = headings.into_iter().map(spelt).enumerate().map(column).collect();
     for expendable in EXPENDABLE {
         if names + columns.iter().map(|column| column.width).sum::<u16>() > width {
-            columns.retain(|column| HEADINGS[column.index] != expendable);
+            columns.retain(|column| headings[column.index].short != expendable);
         }
     }
     columns

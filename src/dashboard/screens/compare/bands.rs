@@ -8,14 +8,14 @@ use ratatui::{
 
 use super::layout::{Areas, Band};
 use crate::{
-    analysis::words,
+    analysis::{comparison::lane_name, words},
     dashboard::{
         measures::PERIOD,
         model::Model,
         painter::Painting,
         panels::{
             axes::{time_labels, value_labels},
-            curves, lane_ink, lane_name, lane_style,
+            curves, lane_ink, lane_style,
             position::{Coordinate, PositionScale},
             strips,
         },

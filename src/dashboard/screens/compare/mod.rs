@@ -10,7 +10,7 @@ use self::{bands::Bands, layout::Areas};
 use crate::{
     analysis::{
         LaneSummary,
-        comparison::{self, Cell},
+        comparison::{self, Cell, Choice, lane_name},
         histograms::round_up,
         millis,
     },
@@ -21,7 +21,7 @@ use crate::{
         painter::Painting,
         panels::{
             histograms::{self, Figures},
-            lane_name, lane_style,
+            lane_style,
             position::PositionScale,
             status, strips,
             table::{self, Row},
@@ -52,7 +52,7 @@ pub static KEYS: KeyGroup<Action> = KeyGroup { title: "comparing", bindings: &[
 ]};
 
 pub const TERMS: &[Term] = &[
-    ("* !", "The best of a column, by enough to matter; a figure that would spoil a game."),
+    ("* !", "A lead that matters, and that most lanes lack; a figure that would spoil a game."),
     (
         ">",
         "The focused lane, which the keys change and the histograms show. A short screen has no room for those here: press c.",
@@ -115,14 +115,16 @@ impl Compare {
         }
         let display = model.replay().map_or(DisplayBasis::FrameStart, |replay| replay.playback.trace().basis.display);
         let lanes: Vec<_> = model.measures.summaries.iter().map(|lane| lane.clone().against(display)).collect();
-        let verdict = comparison::verdict(&lanes);
+        let findings = model.replay().and_then(|replay| replay.profile().findings());
+        let verdict = comparison::verdict(&lanes, findings.unwrap_or_default());
         self.rows = comparison::rows(&lanes);
         self.sentences = verdict.sentences;
         self.advice = match verdict.choice {
-            Some(index) if lanes[index].subject.is_observed() => format!("Keep your loop. {}", verdict.reason),
-            Some(index) => format!("Choose {}, {}. {}", index + 1, lanes[index].subject.name(), verdict.reason),
-            None if model.live().is_some() => format!("{} Press h for a hitch.", verdict.reason),
-            None => verdict.reason,
+            _ if findings.is_none() && lanes[0].subject.is_observed() => "Checking your loop for mistakes...".into(),
+            Choice::Lane(index) if lanes[index].subject.is_observed() => format!("Keep your loop. {}", verdict.reason),
+            Choice::Lane(index) => format!("Choose {}, {}. {}", index + 1, lanes[index].subject.name(), verdict.reason),
+            Choice::Any if model.live().is_some() => format!("{} Press h for a hitch.", verdict.reason),
+            Choice::Any | Choice::NoneOfThem => verdict.reason,
         };
     }
 

@@ -9,12 +9,14 @@ use ratatui::{
 use super::{
     bars::{self, Scale},
     marks::Marks,
-    sight::{Sight, faint, lane_label},
+    sight::{Sight, faint},
 };
 use crate::{
-    analysis::words,
+    analysis::{
+        comparison::{lane_name, margin_name},
+        words,
+    },
     dashboard::{
-        panels::lane_name,
         surface::{Surface, clipped},
         theme::{FAINT, STRONG},
     },
@@ -81,7 +83,7 @@ fn draw_row(surface: &mut Surface, sight: &Sight, row: usize, y: u16, columns: &
     let (theme, layout, viewport) = (surface.theme, sight.layout, sight.viewport);
     let subject = &sight.segment().lanes[row].subject;
     let colour = sight.lane_style(theme, row);
-    let label = clipped(&words::printable(&lane_label(subject)), layout.lanes.x - layout.frame.x - 3);
+    let label = clipped(&words::printable(&margin_name(subject)), layout.lanes.x - layout.frame.x - 3);
     let is_marked = row == sight.focus && sight.segment().lanes.len() > 1;
     surface.text(layout.frame.x + 1, y, if is_marked { ">" } else { " " }, STRONG);
     surface.text(layout.frame.x + 2, y, &label, if is_marked { colour.bold() } else { colour });

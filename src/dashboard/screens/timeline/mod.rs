@@ -34,10 +34,10 @@ use self::{
     layout::{Contents, Layout},
     mouse::Drag,
     scroll::Scroll,
-    sight::{Sight, lane_label},
+    sight::Sight,
 };
 use crate::{
-    analysis::histograms::Scales,
+    analysis::{comparison::margin_name, histograms::Scales},
     dashboard::{
         model::Model,
         painter::Painting,
@@ -110,7 +110,7 @@ impl Timeline {
         let contents = Contents {
             runs: runs.len() as u16,
             lanes: lanes.len() as u16,
-            longest_label: lanes.iter().map(|lane| lane_label(&lane.subject).len() as u16).max()?,
+            longest_label: lanes.iter().map(|lane| margin_name(&lane.subject).len() as u16).max()?,
             has_selection: profile.selection().is_some() && !self.drag.is_some_and(Drag::is_first_selection),
         };
         let layout = Layout::new(self.area.get(), contents)?;

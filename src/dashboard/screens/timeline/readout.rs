@@ -13,9 +13,8 @@ use super::{
     work,
 };
 use crate::{
-    analysis::{millis, words},
+    analysis::{comparison::lane_name, millis, words},
     dashboard::{
-        panels::lane_name,
         surface::{Surface, clipped},
         theme::{FAINT, STRONG, Theme},
     },

@@ -98,11 +98,6 @@ pub fn evidence(profile: &Profile) -> impl Iterator<Item = usize> {
     findings.flat_map(|finding| &finding.frames).map(|number| number - trace.first_frame)
 }
 
-/// A lane that says nothing of the game is a supposition, and is labelled as one.
-pub fn lane_label(subject: &Subject) -> String {
-    if subject.is_what_if() { format!("if {}", subject.name()) } else { subject.name() }
-}
-
 impl Surface<'_> {
     /// Draws a line across the box, with a title and then the first of the notes that fits beside it.
     pub(super) fn rule<'t>(
