@@ -8,6 +8,7 @@ use super::{
 use crate::{
     analysis::{
         Analysis, FrameStats, TerminalStats,
+        findings::SlowCounts,
         metrics::{frames::INTERVAL, game_loop::TICK_COST, terminal::ACK},
         words::{count, number},
     },
@@ -92,7 +93,8 @@ fn frames(analysis: &Analysis) -> Vec<Block> {
         fact("frames", format!("{} in {:.3} s", stats.count, stats.total_ms / 1e3)),
         fact("average", format!("{} fps (frames over time)", figure(stats.average_fps))),
         fact("1%, 0.1% low", format!("{lows} ({})", FrameStats::LOW_DEFINITION)),
-        fact("stutters", format!("{} ({})", stats.stutters, FrameStats::STUTTER_DEFINITION)),
+        fact("slow frames", slow_frames(analysis.account.slow_frames)),
+        fact("stutters", format!("{} (as CapFrameX counts: {})", stats.stutters, FrameStats::STUTTER_DEFINITION)),
     ]);
     let mut rows = vec![(INTERVAL.name, stats.interval_ms)];
     if let Some(terminal) = &analysis.terminal {
@@ -100,6 +102,19 @@ fn frames(analysis: &Analysis) -> Vec<Block> {
         rows.push((ACK.name, terminal.ack_ms));
     }
     vec![Block::Heading("Frames".into()), Block::Facts(facts), Block::Table(Table::of_distributions(rows))]
+}
+
+fn slow_frames(counts: SlowCounts) -> String {
+    let kinds = [
+        (counts.hitches, "in hitches"),
+        (counts.missed_refreshes, "missed a refresh"),
+        (counts.others, "in slow or uneven stretches"),
+    ];
+    let found = kinds.iter().filter(|(frames, _)| *frames > 0).map(|(frames, kind)| format!("{frames} {kind}"));
+    match counts.total() {
+        0 => "0".into(),
+        total => format!("{total} ({})", found.collect::<Vec<_>>().join(", ")),
+    }
 }
 
 fn terminal_facts(terminal: &TerminalStats, frames: usize) -> Vec<(String, String)> {

@@ -8,7 +8,7 @@ use super::{
     cause::Cause,
     coverage::{self, Unchecked},
     finding::Finding,
-    frames::{self, Evenness, LaneClaims, SlowFrames},
+    frames::{self, Evenness, LaneClaims, SlowCounts, SlowFrames},
     lane::{Explained, Watch, remedies, update_spiral_finding, update_spirals},
     visible,
 };
@@ -33,6 +33,8 @@ pub struct Account {
     /// Causes that are there, each with the graver one whose finding holds them. They must not read as cleared.
     #[serde(skip)]
     pub included: Vec<(Cause, Cause)>,
+    #[serde(skip)]
+    pub slow_frames: SlowCounts,
 }
 
 /// The slow frames, which are found first since they claim whatever a lane loses in them.
@@ -99,7 +101,7 @@ impl<'a> Survey<'a> {
         let what_ifs = what_ifs.iter().flat_map(|(lane, watch)| watch.findings(lane, by_frames)).collect();
         let included = self.included(&findings, &games);
         unchecked.retain(|unchecked| included.iter().all(|&(cause, _)| cause != unchecked.cause));
-        Account { findings, what_ifs, unchecked, included }
+        Account { findings, what_ifs, unchecked, included, slow_frames: SlowCounts::of(&self.slow) }
     }
 
     fn included(&self, findings: &[Finding], games: &[&LaneSummary]) -> Vec<(Cause, Cause)> {

@@ -17,7 +17,7 @@ pub mod visible;
 pub use account::{Account, Survey};
 pub use cause::Cause;
 pub use finding::{Basis, Finding};
-pub use frames::slow_frames;
+pub use frames::{SlowCounts, slow_frames};
 pub use lane::{Watch, update_spirals};
 
 /// What to say when there are none, where the verdict does not fit.

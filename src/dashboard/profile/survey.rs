@@ -55,7 +55,9 @@ impl Survey {
 
     fn judge(&mut self, trace: &Trace, new: Range<usize>) {
         let start = new.start.saturating_sub(CONTEXT);
-        let tail = Trace { frames: trace.frames.dts(start..new.end).collect(), ..Trace::default() };
+        let recent_events = &trace.events[trace.events.partition_point(|(at, _)| *at <= start)..];
+        let events = recent_events.iter().map(|(at, event)| (at - start, event.clone())).collect();
+        let tail = Trace { frames: trace.frames.dts(start..new.end).collect(), events, ..Trace::default() };
         // Bursts of generated frames can be told from stutters only by their display times.
         if !trace.has_generated_frames {
             self.stutters.truncate(self.stutters.partition_point(|&index| index < new.start));

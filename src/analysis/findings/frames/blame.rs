@@ -16,6 +16,8 @@ use crate::{
 const MOST_FRAMES: usize = 20_000;
 /// A processor that is busy for this share of a frame is what the frame waited for.
 const BOUND_SHARE: f64 = 0.75;
+/// Labels that cover less of the lateness than this are not its cause.
+const CULPRIT_SHARE: f64 = 1.0 / 3.0;
 /// Smaller shares are left out of a sentence.
 const NAMED_SHARE: f64 = 0.1;
 
@@ -115,6 +117,11 @@ impl Blame {
             .take(3)
             .map(|(label, (_, count))| format!("{label} ({})", words::count(*count as u64, "frame")));
         self.sentences.push(format!("The recorder blames {}.", named.collect::<Vec<_>>().join(", ")));
+        let labelled: Nanos = ranked.iter().map(|(_, (time, _))| time).sum();
+        if (labelled as f64) < CULPRIT_SHARE * late.iter().map(|late| late.excess as f64).sum::<f64>() {
+            self.sentences.push("Most of the lateness is in frames that it does not label.".into());
+            return;
+        }
         self.remedy = Some(match culprit {
             "garbage collection" => "Make less garbage, and collect a little in every frame, not all at once.".into(),
             "waiting" => WAITING.into(),

@@ -76,18 +76,18 @@ fn rhythm(frames: &Table, late: &[Late]) -> Option<Nanos> {
 pub fn slowdown(trace: &Trace, slow: &SlowFrames, stretches: &[Range<usize>]) -> Option<Finding> {
     let frames = &trace.frames;
     let worst = stretches.iter().max_by_key(|&stretch| {
-        (mean_length(frames, stretch.clone()) - slow.usual).saturating_mul(stretch.len() as Nanos)
+        (mean_length(frames, stretch.clone()) - slow.usual_at(stretch.start)).saturating_mul(stretch.len() as Nanos)
     })?;
     let late = stretches.iter().cloned().flatten().map(|index| {
         let hitch = slow.hitches.binary_search_by_key(&index, |late| late.index).ok();
         let claimed = hitch.map_or(0, |at| slow.hitches[at].excess);
-        Late { index, excess: (frames.dt(index) - claimed - slow.usual).max(0) }
+        Late { index, excess: (frames.dt(index) - claimed - slow.usual_at(index)).max(0) }
     });
     let evidence: Evidence = late.clone().map(|late| (late.index, late.excess)).collect();
     let length = |stretch: &Range<usize>| frames.time_of_first(stretch.end) - frames.time_of_first(stretch.start);
     let mut summary = format!(
         "The frame rate falls from {} to {} fps for {} ({}), from {} into the trace.",
-        fps(slow.usual),
+        fps(slow.usual_at(worst.start)),
         fps(mean_length(frames, worst.clone())),
         duration(length(worst)),
         count(worst.len() as u64, "frame"),
@@ -97,7 +97,9 @@ pub fn slowdown(trace: &Trace, slow: &SlowFrames, stretches: &[Range<usize>]) ->
         let total = duration(stretches.iter().map(length).sum());
         summary = format!("{summary} That is the worst of {} slow stretches, which last {total}.", stretches.len());
     }
-    let blame = Blame::of(trace, late);
+    // What ran in a hitch says nothing of the frames around it.
+    let is_hitch = |index: usize| slow.hitches.binary_search_by_key(&index, |late| late.index).is_ok();
+    let blame = Blame::of(trace, late.filter(|late| !is_hitch(late.index)));
     let fallback = "Profile that stretch: find what the game does there that it does not do elsewhere.";
     let advice = blame.remedy.clone().unwrap_or(fallback.into());
     Some(blamed(Finding::new(Cause::Slowdown, &evidence, trace, summary, advice), blame))

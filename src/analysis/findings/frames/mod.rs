@@ -31,6 +31,29 @@ pub fn slow_frames(trace: &Trace) -> Vec<usize> {
     indices
 }
 
+/// How many [`slow_frames`] there are of each kind.
+#[derive(Debug, Clone, Copy)]
+pub struct SlowCounts {
+    pub hitches: usize,
+    pub missed_refreshes: usize,
+    /// In slowdowns, or among uneven frames.
+    pub others: usize,
+}
+
+impl SlowCounts {
+    pub(super) fn of(slow: &SlowFrames) -> Self {
+        let is_in_slowdown = |index: &&usize| slow.slowdown_at(**index).is_some();
+        let in_slowdowns: usize = slow.slowdowns.iter().map(Range::len).sum();
+        let counted_twice = slow.isolated().iter().chain(&slow.crowded).filter(is_in_slowdown).count();
+        let others = in_slowdowns + slow.crowded.len() - counted_twice;
+        Self { hitches: slow.hitches.len(), missed_refreshes: slow.misses.len(), others }
+    }
+
+    pub fn total(self) -> usize {
+        self.hitches + self.missed_refreshes + self.others
+    }
+}
+
 /// What the lanes have to say about the frames' findings.
 #[derive(Debug, Default)]
 pub(super) struct LaneClaims {

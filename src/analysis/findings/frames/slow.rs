@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     analysis::findings::{nearby::Nearby, visible},
+    lanes::Run,
     timestep::{MILLISECOND, Nanos, Rate},
     trace::{DisplayBasis, Table, Trace, Vsync},
 };
@@ -38,6 +39,35 @@ pub struct Late {
     pub excess: Nanos,
 }
 
+/// How a stretch of frames usually runs.
+#[derive(Debug, Clone)]
+struct Pace {
+    frames: Range<usize>,
+    usual: Nanos,
+    /// The median jump in length from one frame to the next.
+    scatter: Nanos,
+}
+
+impl Pace {
+    /// It takes two frames or more.
+    fn of(table: &Table, frames: Range<usize>) -> Self {
+        let jumps = sorted_sample(frames.start + 1..frames.end, |index| Some(jump(table, index)));
+        Self { usual: usual_length(table, frames.clone()), scatter: jumps[jumps.len() / 2], frames }
+    }
+
+    /// A game that restarts may have other settings, so each run has its own pace.
+    fn of_runs(trace: &Trace, whole: &Self) -> Vec<Self> {
+        let judged = Run::all(trace).into_iter().map(|run| run.frames.start.max(whole.frames.start)..run.frames.end);
+        let pace = |frames| if frames == whole.frames { whole.clone() } else { Self::of(&trace.frames, frames) };
+        judged.filter(|frames| frames.len() >= 2).map(pace).collect()
+    }
+
+    /// The length from which a frame can be part of a slowdown.
+    fn slow_length(&self, timer: Option<Nanos>) -> Nanos {
+        self.usual + LEAST_SLOWDOWN.max(self.usual / 4).max(self.scatter * 3 / 2).max(timer.unwrap_or(0))
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct SlowFrames {
     /// The frames after start-up.
@@ -53,6 +83,7 @@ pub struct SlowFrames {
     pub hitches: Vec<Late>,
     /// Frames as long as a hitch, but among so many like them that the pacing is to blame.
     pub crowded: Vec<usize>,
+    runs: Vec<Pace>,
 }
 
 impl SlowFrames {
@@ -64,25 +95,33 @@ impl SlowFrames {
             return Self { judged, ..Self::default() };
         }
         let lengths = sorted_sample(judged.clone(), |index| Some(frames.dt(index)));
-        let jumps = sorted_sample(judged.start + 1..judged.end, |index| Some(jump(frames, index)));
         let refresh = trace.basis.display.refresh().map(Rate::period);
         let timer = grid::coarse_timer(&lengths);
-        let usual = usual_length(frames, judged.clone());
-        let scatter = jumps[jumps.len() / 2];
-        let margin = LEAST_SLOWDOWN.max(usual / 4).max(scatter * 3 / 2);
+        let whole = Pace::of(frames, judged.clone());
+        let runs = Pace::of_runs(trace, &whole);
         let mut slow = Self {
-            usual,
+            usual: whole.usual,
             median: lengths[lengths.len() / 2],
             mean: mean_length(frames, judged.clone()),
             timer,
             grid: Grid::of_display(&lengths, refresh).filter(|_| timer.is_none() && grid::vsync(trace) != Vsync::Off),
-            slowdowns: slowdowns(frames, judged.clone(), usual + margin.max(timer.unwrap_or(0))),
+            slowdowns: runs
+                .iter()
+                .flat_map(|run| slowdowns(frames, run.frames.clone(), run.slow_length(timer)))
+                .collect(),
+            runs,
             judged,
             ..Self::default()
         };
         slow.find_misses(trace, refresh.is_some());
-        slow.find_hitches(trace, scatter);
+        slow.find_hitches(trace, whole.scatter);
         slow
+    }
+
+    /// The usual length in the run that holds a frame.
+    pub fn usual_at(&self, index: usize) -> Nanos {
+        let next = self.runs.partition_point(|run| run.frames.end <= index);
+        self.runs.get(next).map_or(self.usual, |run| run.usual)
     }
 
     /// The slowdown that holds a frame.
@@ -105,7 +144,8 @@ impl SlowFrames {
         for (index, dt) in self.judged.clone().zip(trace.frames.dts(self.judged.clone())) {
             let late = Late { index, excess: dt - usual };
             let is_near = (grid.interval / 2..grid.interval * 5 / 2).contains(&late.excess);
-            if is_near && self.slowdown_at(index).is_none() && !is_absorbed(trace, late) {
+            let is_in_slower_run = || self.usual_at(index) - self.usual >= grid.interval / 2;
+            if is_near && !is_in_slower_run() && self.slowdown_at(index).is_none() && !is_absorbed(trace, late) {
                 match grid.missed(dt) {
                     Some(1) => by_one.push(late),
                     Some(_) => by_two.push(late),

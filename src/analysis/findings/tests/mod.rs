@@ -3,6 +3,7 @@ mod gates;
 mod observed;
 mod properties;
 mod reports;
+mod runs;
 
 use super::{Cause, Finding};
 use crate::{

@@ -45,8 +45,8 @@ static KEYS: KeyGroup<Action> = KeyGroup { title: "timeline", bindings: &[
     bind("< >", "a screenful back, forward", &[(Char('<'), Action::Page(Less)), (Char('>'), Action::Page(More))]),
     bind("pg keys", "a tenth back, forward", &[(PageUp, Action::Tenth(Less)), (PageDown, Action::Tenth(More))]),
     bind("home end", "the first, the newest frame", &[(Home, Action::ToEnd(Less)), (End, Action::ToEnd(More))]),
-    bind("n N", "next, previous stutter", &[(Char('n'), Action::Stutter(More)), (Char('N'), Action::Stutter(Less))])
-        .hint("stutter", 2),
+    bind("n N", "next, previous slow frame", &[(Char('n'), Action::Stutter(More)), (Char('N'), Action::Stutter(Less))])
+        .hint("slow frame", 2),
     bind("!", "the lane's next trigger", &[(Char('!'), Action::Trigger)]),
     bind("m", "the longest frame", &[(Char('m'), Action::Longest)]).hint("longest", 14),
     bind("g", "go to a frame or a time", &[(Char('g'), Action::GoTo)]).hint("go to", 7),
@@ -161,7 +161,7 @@ fn go_to_stutter(model: &mut Model, direction: Direction) {
     let next = if direction == More { round.find(is_stop) } else { round.rfind(is_stop) };
     match next.map(|rank| &stutters[rank]) {
         Some(&index) => model.move_cursor(index),
-        None if model.profile().stats().is_none() => model.notify("still looking for stutters"),
+        None if model.profile().stats().is_none() => model.notify("still looking for slow frames"),
         None => model.notify("no frame is slow enough to see; m goes to the longest, and ! to where a limit fired"),
     }
 }

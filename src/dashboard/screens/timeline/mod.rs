@@ -53,7 +53,7 @@ use crate::{
 pub const TERMS: &[Term] = &[
     ("strip", "The whole trace by time. The line under it marks the frames in view."),
     ("bar", "A frame's length. Zoomed out, it is the longest frame of its column."),
-    ("slow frame", "A stutter: one long enough for a player to see. It has a red dot."),
+    ("slow frame", "One long enough for a player to see. It has a red dot."),
     ("diamond", "A frame of a finding. The worst is filled, and has the finding's number."),
     ("step", "The focused lane's tick length. A frame above that line owes over one tick."),
     ("if", "Marks a lane that is a model: what that policy would do, not what your game did."),

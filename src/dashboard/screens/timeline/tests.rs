@@ -359,7 +359,10 @@ fn the_read_out_shows_at_every_size() {
 
 #[test]
 fn the_help_names_the_timelines_keys() {
-    User::replaying(three_hitches(), &[]).type_in("?").sees("next, previous stutter").sees("go to a frame or a time");
+    User::replaying(three_hitches(), &[])
+        .type_in("?")
+        .sees("next, previous slow frame")
+        .sees("go to a frame or a time");
 }
 
 #[derive(Debug, Clone)]
