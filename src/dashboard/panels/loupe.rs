@@ -102,19 +102,21 @@ fn join(canvas: &mut Canvas, lens: &Lens, was: &Sample, now: &Sample) {
     }
 }
 
-/// Each frame's count stands under the stair that it made.
+/// Each frame's count stands under the stair that it made. Two never touch, or 1 and 0 would read as 10.
 fn draw_digits<'a>(surface: &mut Surface, plot: Rect, lens: &Lens, samples: impl Iterator<Item = &'a Sample>) {
-    let mut digits = vec![None; plot.width.into()];
+    let mut digits: Vec<(u16, Digit)> = Vec::new();
     for sample in samples {
-        if let Ok(dot) = usize::try_from(lens.x(sample.time)) {
-            digits[dot / 2] = digits[dot / 2].max(Some(Digit::of(sample)));
+        let Ok(dot) = u16::try_from(lens.x(sample.time)) else { continue };
+        let (column, digit) = (dot / 2, Digit::of(sample));
+        let first_free = digits.last().map_or(0, |&(last, _)| last + 2);
+        match digits.last_mut() {
+            Some((_, last)) if first_free > column + 1 || first_free >= plot.width => *last = digit.max(*last),
+            _ => digits.push((column.max(first_free), digit)),
         }
     }
-    for (x, digit) in (plot.x..).zip(digits) {
-        if let Some(digit) = digit {
-            let style = digit.style_under_stairs(surface.theme);
-            surface.buffer[(x, plot.bottom())].set_char(digit.symbol()).set_style(style);
-        }
+    for (column, digit) in digits {
+        let style = digit.style_under_stairs(surface.theme);
+        surface.buffer[(plot.x + column, plot.bottom())].set_char(digit.symbol()).set_style(style);
     }
 }
 

@@ -134,9 +134,10 @@ impl Profile {
         self.survey.stats.as_ref()
     }
 
-    /// The mean frame time.
+    /// The median frame time, which no freeze moves. Until that is known, the mean.
     pub fn usual_frame(&self) -> Nanos {
-        self.trace.frames.duration() / self.trace.frames.len().max(1) as Nanos
+        let median = self.stats().and_then(|stats| stats.intervals.quantile(0.5));
+        median.unwrap_or_else(|| self.trace.frames.duration() / self.trace.frames.len().max(1) as Nanos)
     }
 
     /// The frames that a player would see as too long, in order.

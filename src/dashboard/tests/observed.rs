@@ -89,3 +89,9 @@ fn a_followed_game_is_fitted_again_once_a_hitch_shows_its_limit() {
     let screen = rig.screen(120, 36);
     assert!(screen.contains("following") && screen.contains("your loop is drop:4@50/interpolate"), "{screen}");
 }
+
+#[test]
+fn the_comparison_names_the_games_mistake_and_chooses_no_policy() {
+    let screen = Rig::replay(game(Some(Kind::ReversedBlend))).press(&[Char('c')]).run(100).screen(80, 24);
+    assert!(screen.contains("Mend reversed-blend first") && !screen.contains("Choose"), "{screen}");
+}

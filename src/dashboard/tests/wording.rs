@@ -67,3 +67,17 @@ fn the_help_explains_the_marks_and_names_the_scenarios() {
     assert!(SCENARIOS.iter().all(|scenario| pages.contains(scenario.name)));
     assert!(pages.contains("+ is ten or more") && pages.contains("leftover Time"), "{pages}");
 }
+
+#[test]
+fn the_loupes_tick_counts_never_touch() {
+    let mut rig = Rig::live(THEME);
+    for index in 0..200 {
+        rig.frame((4 + index % 7) * MILLISECOND);
+        let screen = rig.screen(80, 24);
+        let lines: Vec<&str> = screen.lines().collect();
+        let Some(below) = lines.iter().position(|line| line.contains("ticks run in each frame")) else { continue };
+        let counts = lines[below - 1].split('│').nth(1).unwrap();
+        assert!(counts.split_whitespace().all(|count| count.len() == 1), "{screen}");
+    }
+    assert!(rig.screen(80, 24).contains("ticks run in each frame"));
+}

@@ -177,6 +177,8 @@ impl Motion {
         value_labels(surface, charts.motion, self.scales.motion());
         surface.text(charts.frame.x + 1, charts.ticks.y, "ticks", FAINT);
         time_labels(surface, charts.ticks, charts.frame.bottom() - 1, axis);
+        // A column covers several frames, so this row can be all 1s while most frames run none.
+        surface.text(charts.frame.x + 1, charts.ticks.y + 1, "(max)", FAINT);
     }
 }
 

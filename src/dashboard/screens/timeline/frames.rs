@@ -21,7 +21,7 @@ use crate::{
         surface::Surface,
         theme::{FAINT, STRONG, Theme},
     },
-    timestep::Nanos,
+    timestep::{MILLISECOND, Nanos},
 };
 
 /// The frame that a column shows, and whether any that it covers is a stutter.
@@ -48,9 +48,16 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
         let theirs: Vec<Shown> =
             (0..viewport.columns()).map_while(|column| shown_of(other, meanwhile(column))).collect();
         scale = scale.shared_with(scale_of(other, &theirs));
-        let title = format!("frame time of {} meanwhile", run_letter(1 - sight.run_number()));
+        let letter = run_letter(1 - sight.run_number());
+        let title = with_legend(format!("frame time of {letter} meanwhile"), other, surface.theme);
         surface.rule(layout.frame, layout.other_bars.y - 1, title, [faint("o moves the cursor to it")]);
         draw_bars(surface, sight, other, layout.other_bars, scale, &theirs);
+        if theirs.len() < own.len() {
+            let end = place::moment(other.trace().first_time + other.trace().frames.duration(), 100 * MILLISECOND);
+            let row = Rect { y: layout.other_bars.bottom() - 1, height: 1, ..layout.other_bars };
+            let x = row.x + viewport.offset_of(theirs.len()) + 1;
+            surface.text_if_free(row, x, &format!("{letter} ended at {end}"), FAINT);
+        }
     }
     draw_title(surface, sight);
     draw_step(surface, sight, scale);
@@ -59,16 +66,20 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
     draw_marks(surface, sight, &own);
 }
 
-fn draw_title(surface: &mut Surface, sight: &Sight) {
-    let mut title = Line::from("frame time");
-    if sight.runs.len() > 1 {
-        title.push_span(format!(" of {}", run_letter(sight.run_number())));
-    }
-    for part in Part::measured_in(sight.table()) {
+/// A title, and the colours of the parts that the run's bars are made of.
+fn with_legend(title: String, run: &Profile, theme: Theme) -> Line<'static> {
+    let mut title = Line::from(title);
+    for part in Part::measured_in(&run.trace().frames) {
         title.push_span("  ");
-        title.push_span(swatch(surface.theme, part));
+        title.push_span(swatch(theme, part));
         title.push_span(Span::styled(format!(" {}", part.name()), FAINT));
     }
+    title
+}
+
+fn draw_title(surface: &mut Surface, sight: &Sight) {
+    let whose = if sight.runs.len() > 1 { format!(" of {}", run_letter(sight.run_number())) } else { String::new() };
+    let title = with_legend(format!("frame time{whose}"), sight.profile, surface.theme);
     let times = sight.times(sight.viewport.frames());
     let [from, to] = [times.start, times.end]
         .map(|time| place::moment(sight.profile.trace().first_time + time, (times.end - times.start) / 20));

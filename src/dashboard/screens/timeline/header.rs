@@ -34,8 +34,10 @@ pub fn figures(run: &Profile, theme: Theme) -> Vec<Item> {
     items.extend(stats.low_1_percent_fps.map(|fps| (3, format!("1% low {fps:.1}").into())));
     if let Some(times) = stats.interval_ms {
         items.push((8, format!("p99 {}", words::span(times.p99)).into()));
-        items.push((5, format!("max {}", words::span(times.max)).into()));
     }
+    // Not from the figures, which trail a growing trace.
+    let longest = run.longest_within(0..table.len());
+    items.extend(longest.map(|index| (5, format!("max {}", words::duration(table.dt(index))).into())));
     let stutters = run.stutters().len() as u64;
     items.push((
         0,

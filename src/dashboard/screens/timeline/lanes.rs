@@ -22,7 +22,7 @@ use crate::{
     },
     lanes::{Digest, Origin, Role},
     timestep::{MILLISECOND, Nanos},
-    trace::OutputBasis,
+    trace::{Column, OutputBasis, Table},
 };
 
 /// An error chart that ended lower would make mountains of what nobody can see.
@@ -137,26 +137,36 @@ fn draw_figures(surface: &mut Surface, sight: &Sight, columns: &[Digest]) {
         OutputBasis::Unmeasured => "the display's part is not in the trace",
         basis => basis.describe(),
     };
-    let delays: Vec<_> = columns.iter().map(Digest::longest_delay).collect();
-    let errors: Vec<_> = columns.iter().map(Digest::largest_error).collect();
     let about_delay = format!("how old the picture is; {until}");
-    draw_figure(surface, sight, sight.layout.delay, ["delay", "presentation delay", &about_delay], &delays);
-    draw_figure(
-        surface,
-        sight,
-        sight.layout.error,
-        ["error", "animation error", "how far motion is out of step with the display"],
-        &errors,
-    );
+    let delay = Figure { word: "delay", name: "presentation delay", about: &about_delay, value: Digest::longest_delay };
+    let about = "how far motion is out of step with the display";
+    let error = Figure { word: "error", name: "animation error", about, value: Digest::largest_error };
+    draw_figure(surface, sight, sight.layout.delay, delay, columns);
+    draw_figure(surface, sight, sight.layout.error, error, columns);
 }
 
-fn draw_figure(
-    surface: &mut Surface,
-    sight: &Sight,
-    chart: Rect,
-    [word, name, about]: [&str; 3],
-    values: &[Option<Nanos>],
-) {
+#[derive(Clone, Copy)]
+struct Figure<'a> {
+    word: &'a str,
+    name: &'a str,
+    about: &'a str,
+    value: fn(&Digest) -> Option<Nanos>,
+}
+
+/// Why an observed game has no delay or error in these frames.
+fn why_unknown(table: &Table, columns: &[Digest]) -> &'static str {
+    if columns.iter().any(|digest| digest.paused_frames > 0) {
+        "none: the game is paused"
+    } else if table.has(Column::DrawnX) || table.has(Column::DrawnY) {
+        "unknown: the object is not seen to move in these frames"
+    } else {
+        "unknown: the trace does not say where the game drew"
+    }
+}
+
+fn draw_figure(surface: &mut Surface, sight: &Sight, chart: Rect, figure: Figure, columns: &[Digest]) {
+    let Figure { word, name, about, value } = figure;
+    let values: Vec<_> = columns.iter().map(value).collect();
     let (frame, subject) = (sight.layout.frame, sight.focused());
     let known = || values.iter().flatten().copied();
     let scale = Scale::covering(known(), sight.profile.usual_frame()).at_least(LEAST_FIGURE_TOP);
@@ -170,7 +180,7 @@ fn draw_figure(
         surface.text_before(chart.x - 1, chart.y, if has_values { &top } else { "" }, FAINT);
     }
     if !has_values && !values.is_empty() && subject.is_observed() {
-        surface.text(chart.x, chart.bottom() - 1, "unknown: the trace does not say where the game drew", FAINT);
+        surface.text(chart.x, chart.bottom() - 1, why_unknown(sight.table(), columns), FAINT);
     }
     if known().max() == Some(0) {
         surface.text(chart.x, chart.bottom() - 1, "none in these frames", FAINT);

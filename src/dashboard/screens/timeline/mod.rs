@@ -6,6 +6,7 @@
 mod axis;
 mod bars;
 mod frames;
+mod freezes;
 mod go_to;
 mod header;
 mod keys;

@@ -10,6 +10,7 @@ use ratatui::{
 
 use super::{
     bars::{self, Scale},
+    freezes::Freezes,
     header, place,
     sight::{Sight, faint, numbered_findings},
 };
@@ -31,40 +32,45 @@ const CLOCK_INTERVALS: [Nanos; 15] =
     [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400, 172_800];
 
 /// The strips' x axis, which two runs share.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct TimeAxis {
+    freezes: Freezes,
+    /// Without the freezes.
     duration: Nanos,
     width: u16,
 }
 
 impl TimeAxis {
     pub fn new(runs: &[&Profile], width: u16) -> Self {
+        // Two runs must keep the same time in the same column.
+        let freezes = if let [run] = runs { Freezes::of(run, width) } else { Freezes::default() };
         // A growing run gets room to grow into, so that its strip keeps still.
-        let extent = |run: &&Profile| match run.trace().frames.duration() {
+        let extent = |run: &&Profile| match freezes.strip_time(run.trace().frames.duration()) {
             duration if run.is_growing() => bars::round_up(duration.max(10 * SECOND)),
             duration => duration,
         };
-        Self { duration: runs.iter().map(extent).max().unwrap_or(0).max(1), width }
+        Self { duration: runs.iter().map(extent).max().unwrap_or(0).max(1), width, freezes }
     }
 
-    fn time_at(self, cell: u16) -> Nanos {
-        (i128::from(self.duration) * i128::from(cell) / i128::from(self.width)) as Nanos
+    fn time_at(&self, cell: u16) -> Nanos {
+        self.freezes.trace_time((i128::from(self.duration) * i128::from(cell) / i128::from(self.width)) as Nanos)
     }
 
-    fn cell_of(self, time: Nanos) -> u16 {
+    fn cell_of(&self, time: Nanos) -> u16 {
+        let time = self.freezes.strip_time(time);
         let cell = i128::from(time.max(1) - 1) * i128::from(self.width) / i128::from(self.duration);
         cell.min(i128::from(self.width - 1)) as u16
     }
 
-    fn cells_of(self, times: Range<Nanos>) -> Range<u16> {
+    fn cells_of(&self, times: Range<Nanos>) -> Range<u16> {
         self.cell_of(times.start + 1)..self.cell_of(times.end) + 1
     }
 
-    pub fn frames_in(self, table: &Table, cell: u16) -> Range<usize> {
+    pub fn frames_in(&self, table: &Table, cell: u16) -> Range<usize> {
         frames_during(table, self.time_at(cell)..self.time_at(cell + 1))
     }
 
-    fn label_interval(self) -> Nanos {
+    fn label_interval(&self) -> Nanos {
         let least = (self.duration / Nanos::from(self.width) * LABEL_SPACING).max(MILLISECOND);
         let on_the_clock = CLOCK_INTERVALS.iter().map(|seconds| seconds * SECOND).find(|&interval| interval >= least);
         on_the_clock
@@ -93,7 +99,7 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
 
     for (number, (&run, frames)) in sight.runs.iter().zip(&columns).enumerate() {
         let chart = sight.layout.strips[number];
-        draw_title(surface, sight, number);
+        draw_title(surface, sight, number, &axis);
         surface.text_before(chart.x - 1, chart.y, &scale.label(), FAINT);
         for (cell, &index) in (0..).zip(frames) {
             let is_stutter = run.has_stutter(axis.frames_in(&run.trace().frames, cell));
@@ -101,14 +107,15 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
             let bar = Rect { x: chart.x + cell, width: 1, ..chart };
             bars::draw(surface, bar, scale, &[(style.into(), run.trace().frames.dt(index))]);
         }
-        draw_axis(surface, sight, run, axis, Rect { y: chart.bottom(), height: 1, ..chart });
+        draw_axis(surface, sight, run, &axis, Rect { y: chart.bottom(), height: 1, ..chart });
     }
 }
 
-fn draw_title(surface: &mut Surface, sight: &Sight, number: usize) {
+fn draw_title(surface: &mut Surface, sight: &Sight, number: usize, axis: &TimeAxis) {
     let (frame, y) = (sight.layout.frame, sight.layout.strips[number].y - 1);
     if sight.runs.len() == 1 {
         let title = if sight.is_live { "latest frames" } else { "whole trace" };
+        let title = format!("{title}{}", if axis.freezes.is_empty() { "" } else { ", freezes shortened" });
         let notes =
             ["the longest frame in each column; click to go there, drag to select", "the longest frame in each column"];
         return surface.rule(frame, y, title, notes.map(faint));
@@ -126,7 +133,7 @@ pub fn run_letter(number: usize) -> char {
     if number == 0 { 'A' } else { 'B' }
 }
 
-fn draw_axis(surface: &mut Surface, sight: &Sight, run: &Profile, axis: TimeAxis, row: Rect) {
+fn draw_axis(surface: &mut Surface, sight: &Sight, run: &Profile, axis: &TimeAxis, row: Rect) {
     let (theme, table) = (surface.theme, &run.trace().frames);
     let marks = theme.marks();
     let mut underline = |times: Range<Nanos>, symbol: &str, style: Style| {
@@ -147,10 +154,11 @@ fn draw_axis(surface: &mut Surface, sight: &Sight, run: &Profile, axis: TimeAxis
     }
 
     let (start, interval) = (run.trace().first_time, axis.label_interval());
-    let end = place::moment(start + axis.duration, interval / 10);
+    let end = place::moment(start + axis.time_at(axis.width), interval / 10);
     surface.text_if_free(row, row.right().saturating_sub(end.len() as u16), &end, FAINT);
     let first = (start as u64).next_multiple_of(interval as u64) as Nanos;
     for time in (first..start + axis.duration).step_by(interval as usize) {
-        surface.text_if_free(row, row.x + axis.cell_of(time - start), &place::moment(time, interval), FAINT);
+        let time = axis.freezes.trace_time(time - start);
+        surface.text_if_free(row, row.x + axis.cell_of(time), &place::moment(start + time, interval), FAINT);
     }
 }

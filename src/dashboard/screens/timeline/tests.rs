@@ -409,3 +409,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_hour_at_a_breakpoint_flattens_neither_the_bars_nor_the_strip() {
+    let mut user = User::replaying(frames(1000, &[(200, 60), (300, 3_600_000), (800, 90)]), &[]);
+    let screen = user.resize(120, 36).sees("freezes shortened").sees("1:00:1").screen();
+    assert_eq!(screen.matches("200+ ms").count(), 3, "the strip, the bars and the error\n{screen}");
+}
+
+#[test]
+fn a_paused_game_is_not_said_to_lack_positions() {
+    let mut text = "# tickscope trace 1\ndt_ns,ticks,sim_ns,x,prev_x,drawn_x\n".to_owned();
+    let mut x = 0;
+    for index in 0..900 {
+        let ticks = i64::from(!(300..600).contains(&index));
+        x += 2 * ticks;
+        writeln!(text, "{FRAME},{ticks},{},{x},{},{x}", ticks * FRAME, x - 2).unwrap();
+    }
+    let mut user = User::replaying(import::read(text.as_bytes(), &import::Options::default()).unwrap(), &[]);
+    user.resize(120, 36).type_in("g450\n").sees("the game is paused");
+    assert!(!user.screen().contains("does not say"));
+}
+
+#[test]
+fn the_other_run_has_its_legend_and_says_where_it_ended() {
+    let mut both = playback(three_hitches(), &[]);
+    both.compare_with(observed_game());
+    User::opening(both, THEME).resize(200, 55).sees("B meanwhile  ■ ticks").sees("B ended at 5.");
+}
