@@ -11,7 +11,7 @@ use clap::{Args, FromArgMatches};
 
 use super::{
     args::{LiveArgs, ReplayArgs},
-    follow,
+    follow, input,
     options::{LaneOptions, Pace, ScreenOptions},
     output, summary,
 };
@@ -45,13 +45,13 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
         require_terminal()?;
         follow::start(&args.input, args.screen.duration).map(|(trace, follower)| (trace, Some(follower)))?
     } else {
-        (args.input.load()?.0, None)
+        (input::read(&args.input.trace, &args.input.lanes, &args.input.file)?, None)
     };
     require_terminal()?;
     let mut playback = Playback::new(trace, overrides, args.speed.unwrap_or(1.0), is_followed);
     if let Some(other) = &args.other {
         ensure!(other != "-", "only the first trace can be standard input; swap the two");
-        playback.compare_with(super::input::load(other, &args.input.lanes, &args.input.file)?.0);
+        playback.compare_with(input::read(other, &args.input.lanes, &args.input.file)?);
     }
     let mut dashboard = Dashboard::replay(playback, args.fps, theme(&args.screen));
     let plays = is_followed || args.speed.is_some();
@@ -61,7 +61,7 @@ pub fn replay(args: &ReplayArgs) -> Result<()> {
     dashboard.return_to_first_run();
     // Ctrl-C has a second to exit in, and this summary analyses the whole trace.
     let playback = dashboard.playback().filter(|_| outcome.ending == Ending::Asked);
-    finish(&outcome, || playback.map_or(String::new(), |playback| summary::of_replay(playback, &args.input)))
+    finish(&outcome, || playback.map_or(String::new(), |playback| summary::of_replay(playback, &outcome, &args.input)))
 }
 
 /// Opens a recording as `tickscope replay PATH` would.

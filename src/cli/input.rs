@@ -30,6 +30,12 @@ pub fn display_name(argument: &str) -> &str {
 
 pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(Trace, Plan)> {
     let overrides = lanes.overrides()?;
+    let trace = read(argument, lanes, file)?;
+    let plan = analysis::plan(&trace, &overrides);
+    Ok((trace, plan))
+}
+
+pub fn read(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<Trace> {
     let name = display_name(argument);
     let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
     let mut trace = match argument.strip_prefix(synth::PREFIX) {
@@ -42,8 +48,7 @@ pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(
     }
     trace.source.set_name(name);
     trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
-    let plan = analysis::plan(&trace, &overrides);
-    Ok((trace, plan))
+    Ok(trace)
 }
 
 pub fn refuse_typed_input(argument: &str) -> Result<()> {

@@ -1,13 +1,13 @@
 //! Options that several commands share.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 
 use crate::{
     analysis::gate::Gate,
     dashboard::Glyphs,
     lanes::Overrides,
-    timestep::{Nanos, Policy, Rate, SECOND, parse_duration},
+    timestep::{Nanos, ParseError, Policy, Rate, SECOND, parse_duration},
     trace::{
         SceneKind,
         import::{self, Unit},
@@ -59,7 +59,11 @@ impl LaneOptions {
 }
 
 pub fn policies(spellings: &[String], tick_rate: Option<Rate>) -> Result<Vec<Policy>> {
-    spellings.iter().map(|text| Policy::parse(text, tick_rate).with_context(|| format!("--policy {text}"))).collect()
+    let explained = |text: &str, error: ParseError| match error {
+        ParseError::Unknown { .. } => anyhow!("--policy {text}: {error} `tickscope policies` lists them all"),
+        _ => anyhow!("--policy {text}: {error}"),
+    };
+    spellings.iter().map(|text| Policy::parse(text, tick_rate).map_err(|error| explained(text, error))).collect()
 }
 
 #[derive(Debug, Args)]

@@ -1,6 +1,6 @@
 //! What the dashboard leaves in the shell: the comparison table, and the command that gives it again.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, path::Path};
 
 use super::{
     args::LiveArgs,
@@ -104,8 +104,17 @@ pub fn of_live(dashboard: &Dashboard, outcome: &Outcome, args: &LiveArgs) -> Str
     text::render(&blocks) + "\n" + &command.line("again") + &recordings.collect::<String>()
 }
 
+/// What to name so as to read the same frames again. None if they came through a pipe.
+fn rereadable(argument: &str, outcome: &Outcome) -> Option<String> {
+    if let Some(file) = &outcome.followed_file {
+        return Some(file.display().to_string());
+    }
+    let is_pipe = argument == "-" || Path::new(argument).metadata().is_ok_and(|metadata| !metadata.is_file());
+    (!is_pipe).then(|| argument.to_owned())
+}
+
 /// The table covers the whole trace, however much of it was played, so that `report` gives the same one.
-pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
+pub fn of_replay(playback: &Playback, outcome: &Outcome, args: &TraceArgs) -> String {
     let analysis = analyse(playback.trace(), playback.plan());
     let overrides = playback.overrides();
     let file = &args.file;
@@ -117,7 +126,11 @@ pub fn of_replay(playback: &Playback, args: &TraceArgs) -> String {
     ))];
     blocks.extend(compared(analysis.segments(), &analysis.account.findings));
 
-    let mut command = CommandLine(vec!["report".into(), args.trace.clone()]);
+    let Some(source) = rereadable(&args.trace, outcome) else {
+        return text::render(&blocks)
+            + "\nA pipe keeps no frames. To report on them later, pipe through `tee run.csv`.\n";
+    };
+    let mut command = CommandLine(vec!["report".into(), source]);
     command
         .option("policy", overrides.policies.iter().map(Policy::short_name))
         .option("tick-rate", overrides.tick_rate.filter(|_| overrides.policies.is_empty()))

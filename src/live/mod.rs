@@ -46,6 +46,7 @@ pub struct Outcome {
     pub caveat: Option<String>,
     pub recordings: Vec<RecordingSummary>,
     pub follow_error: Option<String>,
+    pub followed_file: Option<PathBuf>,
     /// Whether the program that feeds a followed pipe is still there.
     pub pipe_is_open: bool,
     /// A recording that the user has asked to see.

@@ -101,6 +101,12 @@ impl Screen {
         }
     }
 
+    /// Sends every cell again as room allows, without the flash of clearing the screen.
+    pub fn forget(&mut self) {
+        self.shown.fill(Glyph::UNKNOWN);
+        self.defer(Rect::new(0, 0, self.size.width, self.size.height));
+    }
+
     /// Starts a frame with all of `urgent`, then the backlog as far as allowed. Returns whether any cell changed.
     pub fn start_frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance) -> bool {
         self.bytes.clear();

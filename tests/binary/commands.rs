@@ -47,7 +47,7 @@ fn bad_usage_and_bad_input_exit_2_with_the_cause() {
     let cases: [(&[&str], &str); 7] = [
         (&["report", &bad], "run.csv line 3: the frame time \"-3\" is negative; expected nanoseconds"),
         (&["report", "no-such-trace"], "love-hitch"),
-        (&["report", HITCHY, "--policy", "gdot"], "did you mean `godot`"),
+        (&["report", HITCHY, "--policy", "gdot"], "did you mean `godot`? `tickscope policies` lists"),
         (&["report", HITCHY, "--from", "20s"], "no frame lies between"),
         (&["report", "synth:60hz,jiter=1ms"], "unknown setting"),
         (&["report", HITCHY, "--fail-if", "sped<1"], "no such figure"),

@@ -114,8 +114,10 @@ fn a_folder_is_followed_past_unrelated_files_and_on_to_the_next_run() {
 
     scratch.write("second.csv", &format!("{HEADER}{}", rows(77)));
     session.wait_for("frame 76");
+    session.wait_for("now following second.csv");
     session.press("q");
     assert!(session.wait_exit().success());
+    assert!(session.screen().contains("again: tickscope report ./second.csv"), "{}", session.screen());
 }
 
 #[test]
@@ -126,6 +128,24 @@ fn a_piped_game_may_restart_and_print_other_lines() {
     session.wait_for("frame 9 at");
     write!(game, "saving\n{HEADER}{}", rows(30)).unwrap();
     session.wait_for("frame 39 at");
+    session.press("q");
+    assert!(session.wait_exit().success());
+    assert!(session.screen().contains("A pipe keeps no frames") && !session.screen().contains("again:"));
+}
+
+/// It prints to the viewer's terminal once the file `print` appears.
+const NOISY_PIPELINE: &str = r#"{ echo dt_ns; yes 16666667 | head -n 10; until [ -e print ]; do sleep 0.01; done
+    echo '      hello, hello' >&2; } | "$0" replay -"#;
+
+#[test]
+fn what_a_piped_game_prints_does_not_stay_on_the_screen() {
+    let scratch = Scratch::new();
+    let pipeline = command("sh").args(["-c", NOISY_PIPELINE, BINARY]).current_dir(scratch.folder());
+    let mut session = Session::start(pipeline, (80, 24), Link::default());
+    session.wait_for("frame 9");
+    scratch.write("print", "");
+    session.wait_for("hello");
+    session.wait_until("the print to be painted over", |session| !session.screen().contains("hello"));
     session.press("q");
     assert!(session.wait_exit().success());
 }

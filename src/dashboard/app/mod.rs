@@ -19,7 +19,7 @@ use super::{
     theme::Theme,
 };
 use crate::{
-    analysis::LaneSummary,
+    analysis::{LaneSummary, words::printable},
     timestep::{Nanos, Rate},
     trace::{Setup, Trace, format::Row},
 };
@@ -217,9 +217,16 @@ impl Dashboard {
     /// A followed game has started again.
     pub fn restart_replay(&mut self, trace: Trace) {
         if let Some((replay, simulation)) = self.model.replay_mut() {
+            let name = &trace.source.name;
+            let is_same_file = *name == replay.playback.runs()[0].trace().source.name;
+            let notice = if is_same_file {
+                "the file has started again".into()
+            } else {
+                format!("now following {}", printable(name))
+            };
             replay.restart(simulation, trace);
             self.popup.take_if(|popup| matches!(popup, Popup::Findings(_)));
-            self.notify("the file has started again");
+            self.notify(notice);
         }
     }
 

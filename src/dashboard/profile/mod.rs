@@ -30,6 +30,9 @@ use crate::{
 /// A live frame's reply may come this late, so newer frames are not yet summed up for good.
 const UNSETTLED: Nanos = 2 * SECOND + SECOND / 10;
 
+/// Two seconds or so. A followed file that has been quiet for this long has probably ended, though nothing says so.
+const QUIET_REFRESHES: u32 = 120;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Growth {
     Complete,
@@ -42,6 +45,7 @@ pub struct Profile {
     growth: Growth,
     /// Pieces that came while a job was reading the trace. Adding them then would copy all of it.
     arrivals: Vec<Trace>,
+    refreshes_since_arrival: u32,
     /// The state in which the frames that a live run has dropped left its lanes.
     start_states: Vec<Simulated>,
 
@@ -71,6 +75,7 @@ impl Profile {
             trace: Arc::new(trace),
             growth,
             arrivals: Vec::new(),
+            refreshes_since_arrival: 0,
             start_states: Vec::new(),
             overrides,
             planned: (0, 0),
@@ -201,6 +206,7 @@ impl Profile {
     /// A followed game has written more frames.
     pub fn extend(&mut self, piece: Trace) {
         self.arrivals.push(piece);
+        self.refreshes_since_arrival = 0;
     }
 
     pub fn end_feed(&mut self) {
@@ -210,6 +216,7 @@ impl Profile {
 
     /// Takes in new frames and finished work, and starts what is due. The figures are for the cursor's segment.
     pub fn refresh(&mut self, cursor: usize) {
+        self.refreshes_since_arrival = self.refreshes_since_arrival.saturating_add(1);
         self.take_in_frames();
         if self.trace.frames.is_empty() {
             return;
@@ -218,16 +225,22 @@ impl Profile {
         let mut has_changed = self.lanes.advance(&self.trace, cursor, self.settled());
         // On a long trace the lanes get the processors first.
         if !self.lanes.is_walking() || self.survey.is_working() {
-            has_changed |= self.survey.advance(&self.trace, self.is_growing());
+            has_changed |= self.survey.advance(&self.trace, self.expects_frames());
         }
         let range = self.measured_range(cursor);
         has_changed |= self.figures.cover(&self.trace, &self.lanes, self.lanes.segment_at(cursor), range);
         has_changed |= self.diagnosis.collect();
         if self.growth != Growth::Live && !self.is_working() {
-            self.diagnosis.start_if_due(&self.trace, &self.plan, self.is_growing());
+            self.diagnosis.start_if_due(&self.trace, &self.plan, self.expects_frames());
             has_changed |= self.diagnosis.collect();
         }
         self.revision += u64::from(has_changed);
+    }
+
+    /// Whether work over the whole trace may wait for more frames.
+    fn expects_frames(&self) -> bool {
+        let has_gone_quiet = self.growth == Growth::Followed && self.refreshes_since_arrival > QUIET_REFRESHES;
+        self.is_growing() && !has_gone_quiet
     }
 
     fn settled(&self) -> usize {
@@ -268,7 +281,7 @@ impl Profile {
     /// Fits a followed game's loop again: its first few frames show neither its limit nor its blending.
     fn refit(&mut self) {
         let frames = self.trace.frames.len();
-        if self.fit.is_none() && self.trace.is_observed() && is_due_again(self.fitted, frames, self.is_growing()) {
+        if self.fit.is_none() && self.trace.is_observed() && is_due_again(self.fitted, frames, self.expects_frames()) {
             let (trace, overrides) = (Arc::clone(&self.trace), self.overrides.clone());
             self.fitted = frames;
             self.fit = Some(Job::start(frames, move |reporter| {

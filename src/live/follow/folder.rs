@@ -102,9 +102,6 @@ impl Target for Folder<'_> {
         if Instant::now() >= self.next_scan {
             self.scan();
             if let Some(path) = self.rivals(quiet_for).into_iter().find(|path| self.is_trace(path)) {
-                if self.followed.is_some() {
-                    self.mailbox.post(Feed::Notice(format!("now following {}", path.display())));
-                }
                 self.followed = Some(path);
             }
             self.next_scan = Instant::now() + SCAN_EVERY;

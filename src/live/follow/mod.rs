@@ -30,6 +30,7 @@ struct Shared {
     mailbox: Mailbox,
     /// Present while a pipe is being read.
     keeper: Mutex<Option<PipeKeeper>>,
+    file: Mutex<Option<PathBuf>>,
 }
 
 impl Shared {
@@ -59,6 +60,11 @@ impl Follower {
     /// The next piece of news, if any comes in time.
     pub fn next(&self, timeout: Duration) -> Option<Feed> {
         self.0.mailbox.take(timeout)
+    }
+
+    /// The file that was read last; none for a pipe.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.0.file.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Whether a game would block if tickscope stopped reading.
@@ -107,6 +113,7 @@ impl Reader {
         loop {
             let mut file = GrowingFile::open(target)?;
             self.name = file.path().display().to_string();
+            *self.shared.file.lock().unwrap_or_else(PoisonError::into_inner) = Some(file.path().to_owned());
             let result = self.forward(&mut file);
             if !file.has_ended() {
                 return result;

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::{Burning, Ending, Session};
 use crate::{
     dashboard::Load,
-    live::{Feed, meter::FrameSample, unacked::PendingFrame},
+    live::{Feed, Follower, meter::FrameSample, unacked::PendingFrame},
     timestep::{Nanos, Rate, SECOND},
     trace::MAX_FRAME_TIME,
 };
@@ -16,6 +16,8 @@ use crate::{
 const PAUSED_FPS: Rate = Rate::hz(60);
 /// A still picture sends only a query this often, which keeps the round trip on the status line current.
 const HEARTBEAT: Nanos = SECOND;
+/// A piped game shares the terminal, and what it prints to standard error stays on the screen for up to this long.
+const OVERPAINT_EVERY: Nanos = 2 * SECOND;
 /// A large file arrives faster than it can be shown, and must not hold up the frame.
 const MOST_FEEDS_A_FRAME: usize = 16;
 
@@ -35,6 +37,7 @@ pub struct Written {
 impl Session<'_> {
     pub(super) fn run_frame(&mut self, now: Nanos) {
         self.take_feed();
+        self.overpaint(now);
         self.check_recording();
         if let Some(connection) = self.meter.read(now, self.link.answers(), self.options.pace_by_ack) {
             self.dashboard.set_connection(connection);
@@ -117,6 +120,18 @@ impl Session<'_> {
             self.end(Ending::HungUp);
         }
         Some(Written { serial: self.link.sent(tag, bytes, at), at, bytes })
+    }
+
+    /// It goes on for one turn after the pipe has closed, for a game's last words.
+    fn overpaint(&mut self, now: Nanos) {
+        let is_due = self.overpaint_at.is_some_and(|at| now >= at);
+        if is_due && !self.screen.is_behind() {
+            self.overpaint_at = None;
+            self.screen.forget();
+        }
+        if self.options.follower.as_ref().is_some_and(Follower::holds_a_pipe) {
+            self.overpaint_at.get_or_insert(now + OVERPAINT_EVERY);
+        }
     }
 
     fn take_feed(&mut self) {

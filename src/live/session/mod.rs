@@ -62,6 +62,8 @@ struct Session<'a> {
     burning: Option<Burning>,
     /// Whether the frame that is due has had to wait for the link.
     was_held: bool,
+    /// When to paint over whatever a piped game has printed.
+    overpaint_at: Option<Nanos>,
     follow_error: Option<String>,
     replay_next: Option<PathBuf>,
     ending: Option<Ending>,
@@ -96,6 +98,7 @@ fn run_on(device: Box<dyn Device>, dashboard: &mut Dashboard, options: Options) 
         frame_start: None,
         burning: None,
         was_held: false,
+        overpaint_at: None,
         follow_error: None,
         replay_next: None,
         ending: None,
@@ -215,6 +218,7 @@ impl Session<'_> {
             acks: self.meter.acks,
             recordings: self.recordings.into_iter().map(|recording| recording.finish(gives_up)).collect(),
             follow_error: self.follow_error,
+            followed_file: self.options.follower.as_ref().and_then(Follower::file),
             pipe_is_open: self.options.follower.as_ref().is_some_and(Follower::holds_a_pipe),
             replay_next: self.replay_next,
         }

@@ -437,3 +437,14 @@ fn the_other_run_has_its_legend_and_says_where_it_ended() {
     both.compare_with(observed_game());
     User::opening(both, THEME).resize(200, 55).sees("B meanwhile  ■ ticks").sees("B ended at 5.");
 }
+
+#[test]
+fn the_figures_and_findings_catch_up_with_a_followed_file_that_has_gone_quiet() {
+    let mut user = User::opening(Playback::new(frames(600, &[(50, 90)]), Overrides::default(), 1.0, true), THEME);
+    user.dashboard.extend_replay(frames(30, &[(10, 164)]));
+    user.resize(120, 36).sees("max 164 ms");
+    for _ in 0..150 {
+        user.wait(FRAME);
+    }
+    user.sees("2 slow frames").sees("hitch 2 frames");
+}
