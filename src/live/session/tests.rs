@@ -85,7 +85,7 @@ fn emulate(mut reader: PipeReader, listener: &Listener, mut script: Script) {
 
 #[test]
 fn a_run_draws_takes_keys_measures_replies_and_restores_the_terminal() {
-    let script = &[("leftover time", "c"), ("godot", "\x03")];
+    let script = &[("leftover time", "c"), ("drop:15", "\x03")];
     let theme = Theme { glyphs: Glyphs::Braille, has_colour: true };
     let mut dashboard = Dashboard::live(&Setup::default(), 0, Load::default(), Rate::hz(60), theme);
     let options = Options { duration: Some(60 * SECOND), ..Options::default() };

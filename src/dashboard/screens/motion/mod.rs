@@ -31,7 +31,7 @@ use crate::{
         simulation::{FrameTime, Lane},
         surface::Surface,
         sweep::{Interval, TimeAxis},
-        theme::FAINT,
+        theme::{FAINT, Glyphs},
     },
     timestep::{MILLISECOND, Nanos},
 };
@@ -175,10 +175,10 @@ impl Motion {
         ];
         title.label(title.area.y, titles);
         value_labels(surface, charts.motion, self.scales.motion());
-        surface.text(charts.frame.x + 1, charts.ticks.y, "ticks", FAINT);
-        time_labels(surface, charts.ticks, charts.frame.bottom() - 1, axis);
         // A column covers several frames, so this row can be all 1s while most frames run none.
-        surface.text(charts.frame.x + 1, charts.ticks.y + 1, "(max)", FAINT);
+        let label = if surface.theme.glyphs == Glyphs::Ascii { "ticks" } else { "ticks≤" };
+        surface.text(charts.frame.x + 1, charts.ticks.y, label, FAINT);
+        time_labels(surface, charts.ticks, charts.frame.bottom() - 1, axis);
     }
 }
 
