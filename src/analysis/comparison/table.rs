@@ -118,7 +118,9 @@ pub fn rows(lanes: &[LaneSummary]) -> Vec<[Cell; 8]> {
     // What most lanes share is no lead.
     for column in 0..COLUMNS.len() {
         if rows.iter().filter(|row| row[column].is_best).count() > lanes.len().div_ceil(2) {
-            rows.iter_mut().for_each(|row| row[column].is_best = false);
+            for row in &mut rows {
+                row[column].is_best = false;
+            }
         }
     }
     rows
