@@ -12,10 +12,10 @@ use super::{
     place,
     sight::{Sight, evidence, faint, numbered_findings},
     strip::{frames_during, run_letter},
-    work::{self, Part},
+    work,
 };
 use crate::{
-    analysis::{millis, words},
+    analysis::{millis, words, work::Phase},
     dashboard::{
         profile::Profile,
         surface::Surface,
@@ -69,10 +69,10 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
 /// A title, and the colours of the parts that the run's bars are made of.
 fn with_legend(title: String, run: &Profile, theme: Theme) -> Line<'static> {
     let mut title = Line::from(title);
-    for part in Part::measured_in(&run.trace().frames) {
+    for part in work::measured_in(&run.trace().frames) {
         title.push_span("  ");
         title.push_span(swatch(theme, part));
-        title.push_span(Span::styled(format!(" {}", part.name()), FAINT));
+        title.push_span(Span::styled(format!(" {}", part.name_in(&run.trace().frames)), FAINT));
     }
     title
 }
@@ -91,7 +91,7 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
     surface.rule(sight.layout.frame, sight.layout.bars.y - 2, title, notes.into_iter().map(faint));
 }
 
-pub fn swatch(theme: Theme, part: Part) -> Span<'static> {
+pub fn swatch(theme: Theme, part: Phase) -> Span<'static> {
     let fill = theme.fill(part);
     Span::styled(fill.shade.unwrap_or(theme.marks().swatch).to_string(), fill.style)
 }

@@ -2,8 +2,10 @@
 
 use ratatui::style::Style;
 
-use super::work::Part;
-use crate::dashboard::theme::{FAINT, Glyphs, Theme};
+use crate::{
+    analysis::work::Phase,
+    dashboard::theme::{FAINT, Glyphs, Theme},
+};
 
 pub struct Marks {
     pub cursor: &'static str,
@@ -100,12 +102,12 @@ impl Theme {
         self.colour(FINDING, Style::new()).bold()
     }
 
-    pub(super) fn fill(self, part: Part) -> Fill {
+    pub(super) fn fill(self, part: Phase) -> Fill {
         let (colour, shade, ascii) = match part {
-            Part::Ticks => (TICKS, '█', '#'),
-            Part::Update => (UPDATE, '▓', 'u'),
-            Part::Draw => (DRAW, '▒', 'd'),
-            Part::Waiting => (WAITING, '░', ':'),
+            Phase::Ticks => (TICKS, '█', '#'),
+            Phase::Update => (UPDATE, '▓', 'u'),
+            Phase::Draw => (DRAW, '▒', 'd'),
+            Phase::Waiting => (WAITING, '░', ':'),
         };
         let shade = if self.glyphs == Glyphs::Ascii { ascii } else { shade };
         Fill { style: self.colour(colour, Style::new()), shade: (!self.has_colour).then_some(shade) }

@@ -100,7 +100,7 @@ fn measured(sight: &Sight, theme: Theme) -> Vec<Clause> {
     if !split.is_empty() {
         let spans = split.into_iter().flat_map(|(part, time)| {
             let number = words::number(millis(time));
-            [" ".into(), swatch(theme, part), format!("{} {number}", part.name()).into()]
+            [" ".into(), swatch(theme, part), format!("{} {number}", part.name_in(table)).into()]
         });
         clauses.push(spans.skip(1).chain([" ms".into()]).collect());
     }
