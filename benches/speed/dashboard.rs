@@ -20,6 +20,8 @@ const WARM_UP: Duration = Duration::from_secs(3);
 /// A screen that has not changed for this long, and shows none of these words, has its final answer.
 const SETTLED: Duration = Duration::from_millis(300);
 const BUSY: [&str; 4] = ["analysing", "searching", "seeking", "working"];
+/// Those that stand in for the frames in view.
+const NOT_IN_VIEW: [&str; 3] = ["searching", "seeking", "working"];
 const STEADY: Duration = Duration::from_secs(10);
 
 fn start(arguments: &str, link: Link) -> Session {
@@ -143,20 +145,22 @@ fn recovery(round_trip: u64, trouble: fn(&mut Link)) -> String {
     format!("{:.0}", late.map_or(0.0, |pair| millis(pair[1].written.saturating_duration_since(ended))))
 }
 
-/// How long after `since` the screen first changed, and last changed.
-fn response(session: &mut Session, since: Instant) -> [String; 2] {
+/// How long after `since` the screen first changed, first showed every lane's frames again, and last changed.
+fn response(session: &mut Session, since: Instant) -> [String; 3] {
     let mut shown = session.screen();
-    let mut changes = Vec::new();
+    let (mut changes, mut in_view) = (Vec::new(), None);
     session.wait_until("the screen to settle", |session| {
         let screen = session.screen();
         if screen != shown {
             changes.push(since.elapsed());
+            let is_waiting = NOT_IN_VIEW.iter().any(|word| screen.contains(word));
+            in_view = (!is_waiting).then(|| in_view.unwrap_or(since.elapsed()));
             shown = screen;
         }
         let still_for = since.elapsed().saturating_sub(changes.last().copied().unwrap_or_default());
         still_for >= SETTLED && !BUSY.iter().any(|word| shown.contains(word))
     });
-    [changes.first(), changes.last()]
+    [changes.first(), in_view.as_ref(), changes.last()]
         .map(|time| time.map_or("no change".into(), |&time| format!("{:.0}", millis(time))))
 }
 
@@ -168,20 +172,20 @@ pub fn replay_keys() {
         let mut session = start(&format!("replay {path}"), Link::default());
         session.wait_for("frame time");
         let first_picture = millis(opened.elapsed());
-        let [_, analysed] = response(&mut session, opened);
+        let [.., analysed] = response(&mut session, opened);
         println!("{count} frames open in {first_picture:.0} ms, and are analysed after {analysed} ms.\n");
-        heading("Key", &["first change, ms", "last change, ms"]);
+        heading("Key", &["first change, ms", "in view, ms", "last change, ms"]);
         for (name, keys) in [
             ("Next stutter", "n"),
             ("Zoom out", "-"),
             ("Whole trace", "0"),
             ("Click", "\x1b[<0;100;4M\x1b[<0;100;4m"),
             ("Wheel", "\x1b[<64;80;12M"),
-            ("End", "\x1b[F"),
-            ("Back a tenth", "\x1b[5~"),
             ("Go to a frame", "g500000\r"),
             ("Longest frame", "m"),
             ("Next trigger", "!"),
+            ("End", "\x1b[F"),
+            ("Back a tenth", "\x1b[5~"),
             ("Another limit", "L"),
             ("Another policy", "p\x15mean:4+drop:8\r"),
             ("Motion at the cursor", "\r"),
