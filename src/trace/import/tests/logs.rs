@@ -49,6 +49,21 @@ fn a_comma_inside_a_labelled_number_does_not_part_it() {
 }
 
 #[test]
+fn a_number_that_a_spreadsheet_cut_at_its_decimal_comma_is_refused() {
+    const CAUSE: &str = "cut at its decimal comma";
+    assert_all_refused(&[
+        (("", |Frame { ms, .. }| format!("Frame time: {ms:.2} ms").replace('.', ";")), CAUSE),
+        (("", |Frame { n, ms, .. }| format!("Frame {n}: {ms:.2} ms").replace('.', "\t")), CAUSE),
+        (("", |Frame { ms, .. }| format!("dt={:.5}", ms / 1e3).replace('.', ";")), CAUSE),
+        (("", |Frame { ms, .. }| format!("\"dt {ms:.2} ms\"").replace('.', "\",\"")), CAUSE),
+    ]);
+    assert_all_read(&[
+        ("", |Frame { n, ms, .. }| format!("Frame: {n};{:.0} us", ms * 1e3)),
+        ("", |Frame { ms, .. }| format!("level 3;{:.0} us", ms * 1e3)),
+    ]);
+}
+
+#[test]
 fn the_stated_unit_shows_that_a_mark_separates_thousands() {
     assert_all_read(&[
         ("", |Frame { ms, .. }| format!("dt={}us", thousands(ms, ','))),

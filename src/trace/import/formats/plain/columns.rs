@@ -65,6 +65,38 @@ pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, 
     Err(Error::at(line.number, message))
 }
 
+/// Refuses a log whose decimal commas a spreadsheet took for the ends of cells, as in `dt: 16;37 ms`.
+pub fn check_parted_numbers(head: &Head, columns: &Columns) -> Result<(), Error> {
+    if columns.header.is_some() || head.dialect.separator == Separator::Words {
+        return Ok(());
+    }
+    for series in columns.series.iter().filter(|series| series.column > 0 && series.is_whole()) {
+        let first_part = |line| Some((line, labelled_whole_number(Line::cell(line, series.column - 1))?));
+        let parted: Vec<(&Line, u64)> = head.rows(columns.first_row).filter_map(first_part).collect();
+        let rises = parted.windows(2).filter(|pair| pair[1].1 > pair[0].1).count();
+        let counts_frames = 4 * (rises + 1) > 3 * parted.len();
+        if 2 * parted.len() > series.count() && !counts_frames {
+            let (line, _) = parted[0];
+            let message = format!(
+                "{} could be one number that a spreadsheet cut at its decimal comma; if so, open the original log, \
+                 and if not, pass --column {}",
+                quoted(line.text.as_bytes()),
+                series.flag()
+            );
+            return Err(Error::at(line.number, message));
+        }
+    }
+    Ok(())
+}
+
+/// The 16 of `dt: 16` or `dt 16`, but not the 3 of `level 3`.
+fn labelled_whole_number(cell: &str) -> Option<u64> {
+    let before = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let label = before.trim_end();
+    let is_labelled = label.ends_with([':', '=']) || label.rsplit(' ').take(1).any(Name::is_heading);
+    cell[before.len()..].parse().ok().filter(|_| is_labelled && label.contains(char::is_alphabetic))
+}
+
 /// Python's and Java's logs start with `12:00:01,250 INFO`.
 fn has_cut_time(line: &Line) -> bool {
     let has_millis = matches!(line.cell(1).as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b' ' | b']', ..]);

@@ -41,6 +41,9 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
         return recognise(&head.in_words(), options);
     }
     let mut columns = columns::find(head, chosen)?;
+    if chosen.is_none() {
+        columns::check_parted_numbers(head, &columns)?;
+    }
     for series in &mut columns.series {
         unit::settle_thousands(series, head, columns.first_row, options.unit);
     }
