@@ -7,6 +7,7 @@ use crate::{
             finding::{Basis, Evidence, Finding},
         },
         lane_summary::LaneSummary,
+        words::percent,
     },
     engines::{Engine, Remedies},
     lanes::Subject,
@@ -43,6 +44,11 @@ impl Context<'_> {
     /// "The game", or "Under drop:8 the game".
     pub fn the_game(&self) -> String {
         if self.is_observed() { "The game".into() } else { format!("Under {} the game", self.lane.subject.name()) }
+    }
+
+    /// The lane's speed over the whole run, as a percentage.
+    pub fn speed(&self) -> String {
+        percent(self.lane.speed.unwrap_or(0.0))
     }
 
     pub fn finding(&self, cause: Cause, evidence: &Evidence, summary: String, advice: String) -> Finding {

@@ -73,7 +73,7 @@ impl LostTime {
         let worst = self.worst_episode.as_ref();
         evidence.total = (self.net + self.in_start_up).max(worst.map_or(0, |episode| episode.evidence.total));
 
-        let ran = format!("{} {} at {} speed", context.the_game(), context.says("ran", "would run"), speed(context));
+        let ran = format!("{} {} at {} speed", context.the_game(), context.says("ran", "would run"), context.speed());
         let lost = duration(evidence.total);
         let frames = count(evidence.count, "frame");
         let mut sentences = vec![if lane.dropped_ms > 0.0 && span(lane.dropped_ms) != lost {
@@ -98,7 +98,7 @@ impl LostTime {
             "{} {} at {} speed and {} {}: frames count for more game time than they take.",
             context.the_game(),
             context.says("ran", "would run"),
-            speed(context),
+            context.speed(),
             context.says("gained", "gain"),
             duration(evidence.total),
         );
@@ -110,10 +110,6 @@ impl LostTime {
         let advice = "Snap the delta only to the display's true refresh rate, and pay back what the snapping invents.";
         context.finding(Cause::RateMismatch, &evidence, summary, advice.into())
     }
-}
-
-fn speed(context: &Context) -> String {
-    percent(context.lane.speed.unwrap_or(0.0))
 }
 
 fn limit(context: &Context) -> Option<String> {

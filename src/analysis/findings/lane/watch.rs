@@ -201,7 +201,7 @@ impl<'a> Watch<'a> {
             context.says("lost", "would lose"),
             duration(lost),
             context.says("ran", "run"),
-            percent(lane.speed.unwrap_or(0.0)),
+            context.speed(),
         );
         let raise = |how| format!(" If ticks are cheap, a higher limit would keep the lost game time ({how}).");
         let advice = context.remedies.change_limit.map(raise).unwrap_or_default();
