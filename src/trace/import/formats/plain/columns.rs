@@ -50,8 +50,7 @@ pub fn has_commas_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, 
         (line.text[..span.start].trim_end(), &line.text[span.clone()], &line.text[span.end..]);
     let has_unit =
         number.ends_with('s') || words(after.as_bytes()).take(1).any(|next| unit_named(&after[next]).is_some());
-    let is_labelled =
-        before.ends_with(|c: char| !c.is_alphabetic()) || before.rsplit(' ').take(1).any(Name::is_heading);
+    let is_labelled = before.ends_with(|c: char| !c.is_alphabetic()) || ends_in_heading(before);
     if has_unit || is_labelled {
         return Ok(true);
     }
@@ -93,8 +92,12 @@ pub fn check_parted_numbers(head: &Head, columns: &Columns) -> Result<(), Error>
 fn labelled_whole_number(cell: &str) -> Option<u64> {
     let before = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     let label = before.trim_end();
-    let is_labelled = label.ends_with([':', '=']) || label.rsplit(' ').take(1).any(Name::is_heading);
+    let is_labelled = label.ends_with([':', '=']) || ends_in_heading(label);
     cell[before.len()..].parse().ok().filter(|_| is_labelled && label.contains(char::is_alphabetic))
+}
+
+fn ends_in_heading(text: &str) -> bool {
+    text.rsplit(' ').next().is_some_and(Name::is_heading)
 }
 
 /// Python's and Java's logs start with `12:00:01,250 INFO`.
