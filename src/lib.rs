@@ -25,6 +25,8 @@ mod engines;
 mod lanes;
 #[cfg(feature = "cli")]
 mod live;
+#[cfg(feature = "cli")]
+mod rank;
 pub mod record;
 #[cfg(feature = "cli")]
 mod report;

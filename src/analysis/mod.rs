@@ -12,7 +12,6 @@ mod lane_summary;
 pub mod metrics;
 pub mod mistakes;
 mod pools;
-mod rank;
 mod summary;
 mod tally;
 mod terminal_stats;

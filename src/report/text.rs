@@ -3,7 +3,10 @@
 use anstyle::{AnsiColor, Style};
 
 use super::document::{Block, Callout, Histogram, Sparkline, Table, Tone};
-use crate::analysis::words::{printable, span};
+use crate::{
+    analysis::words::{printable, span},
+    rank::quantile,
+};
 
 const WIDTH: usize = 80;
 /// A longer label gets a line of its own.
@@ -119,10 +122,10 @@ fn table(table: &Table) -> Vec<String> {
 fn sparkline(sparkline: &Sparkline) -> Vec<String> {
     const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
     const ROWS: usize = 2;
+    /// More than jitter adds to a frame, and less than a missed refresh does.
+    const WELL_ABOVE: f64 = 1.4;
     let Sparkline { title, values, top, ends: [start, end] } = sparkline;
-    let mut sorted = values.clone();
-    sorted.sort_by(f64::total_cmp);
-    let high = 1.4 * sorted.get(sorted.len() / 4).unwrap_or(top);
+    let high = WELL_ABOVE * quantile(values.iter().copied(), 0.25).unwrap_or(*top);
     let row = |below: usize, label: String| {
         let bars = values.iter().map(|&value| {
             let eighths = ((value / top * (8 * ROWS) as f64).round() as usize).max(1);

@@ -5,11 +5,11 @@
 
 use super::sample::Sample;
 use crate::{
-    analysis::rank::{median, quantile},
     lanes::{
         Follower, Pauses, Stepping,
         motion::{Blend, BlendInputs, Motion, Sighting, Vector, Watcher},
     },
+    rank::{median, quantile},
     timestep::Policy,
 };
 

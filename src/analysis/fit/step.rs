@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sample::Sample;
 use crate::{
-    analysis::rank::{median, quantile},
+    rank::{median, quantile},
     timestep::{Nanos, Policy, Rate},
     trace::{Column, Table},
 };

@@ -2,8 +2,8 @@
 
 use super::sample::Sample;
 use crate::{
-    analysis::rank::{median, quantile},
     lanes::{Pacing, Workload, tick_cost},
+    rank::{median, quantile},
     timestep::{MILLISECOND, Nanos, Rate},
     trace::Column,
 };

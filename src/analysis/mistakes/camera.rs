@@ -5,11 +5,9 @@
 
 use super::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS, Suspect, stepping};
 use crate::{
-    analysis::{
-        rank::median,
-        words::{count, number},
-    },
+    analysis::words::{count, number},
     lanes::motion::{Blend, CURRENT, DRAWN, Motion, SCREEN},
+    rank::median,
     timestep::Nanos,
     trace::{Column, Table},
 };

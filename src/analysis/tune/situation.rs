@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::candidates::{Scope, is_bounded, limit_in_ticks, limits_in_ticks};
 use crate::{
-    analysis::{findings::update_spirals, rank::quantile},
+    analysis::findings::update_spirals,
     engines::Engine,
     lanes::{Drawing, GameLoop, LaneSpec, Origin, Plan},
+    rank::quantile,
     timestep::{Count, Nanos, Policy, Rate},
     trace::{Column, Trace},
 };

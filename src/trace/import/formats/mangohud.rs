@@ -2,13 +2,14 @@
 
 use super::layout::{Format, Layout, Verdict};
 use crate::{
+    rank::median,
     timestep::SECOND,
     trace::{
         Error, Source, Trace, Unit, UnitFrom,
         import::{
             capture::{Capture, Disagreement},
             options::Options,
-            table::{Field, Fields, Head, Row, Scanner, cell, median},
+            table::{Field, Fields, Head, Row, Scanner, cell},
         },
     },
 };

@@ -231,14 +231,3 @@ fn is_decimal_comma_list(lines: &[Line]) -> bool {
     let is_mixed = numbers.iter().all(|number| number.contains(',') && number.contains('.'));
     2 * numbers.len() > below.len() && !has_two_names && !is_counted && !is_mixed
 }
-
-/// The value that this share of the finite ones lie below.
-pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
-    let rank = (values.len().checked_sub(1)? as f64 * share) as usize;
-    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
-}
-
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    quantile(values, 0.5)
-}

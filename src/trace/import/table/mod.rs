@@ -7,7 +7,7 @@ mod notation;
 mod sheet;
 mod split;
 
-pub use head::{Head, Line, median, plain, quantile};
+pub use head::{Head, Line, plain};
 pub use notation::{Notation, is_number, unit_named};
 pub use sheet::{Field, Fields, Row, Scanner, Sheet};
 pub use split::{Separator, words};

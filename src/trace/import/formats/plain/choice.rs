@@ -9,12 +9,15 @@ use super::{
     series::{Series, VALUES_FOR_A_TREND},
     unit::{self, LIKELY_FRAME},
 };
-use crate::trace::{
-    Unit, UnitFrom,
-    import::{
-        capture::{ClockCheck, Disagreement},
-        options::Options,
-        table::{cell::quoted, median, plain},
+use crate::{
+    rank::median,
+    trace::{
+        Unit, UnitFrom,
+        import::{
+            capture::{ClockCheck, Disagreement},
+            options::Options,
+            table::{cell::quoted, plain},
+        },
     },
 };
 

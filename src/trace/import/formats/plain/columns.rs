@@ -8,9 +8,12 @@ use super::{
     name::{Meaning, Name},
     series::Series,
 };
-use crate::trace::{
-    Error, Unit,
-    import::table::{Head, Line, Separator, cell::quoted, is_number, median, plain, unit_named, words},
+use crate::{
+    rank::median,
+    trace::{
+        Error, Unit,
+        import::table::{Head, Line, Separator, cell::quoted, is_number, plain, unit_named, words},
+    },
 };
 
 /// A table's header may lie below this many lines of metadata that look like its rows.
@@ -153,10 +156,9 @@ struct UsualRow {
 impl UsualRow {
     fn of(head: &Head) -> Option<Self> {
         let shapes = head.rows(0).map(|line| (count_values(line), line.cells.len())).filter(|shape| shape.0 > 0);
-        let (values, widths): (Vec<f64>, Vec<f64>) =
-            shapes.map(|(values, width)| (values as f64, width as f64)).unzip();
+        let (values, widths): (Vec<usize>, Vec<usize>) = shapes.unzip();
         let is_in_words = head.dialect.separator == Separator::Words;
-        Some(Self { values: median(values)? as usize, width: median(widths)? as usize, is_in_words })
+        Some(Self { values: median(values)?, width: median(widths)?, is_in_words })
     }
 
     fn fits_under(self, line: &Line) -> bool {

@@ -1,7 +1,7 @@
 //! Signs that a column is not each frame's time, whatever it is called.
 
 use super::{name::Meaning, series::Series};
-use crate::trace::{Unit, import::table::median};
+use crate::{rank::median, trace::Unit};
 
 /// Whether a time is about one frame at the usual value of a frame rate.
 pub fn is_inverse(time: Option<f64>, rate: &Series, unit: Option<Unit>) -> bool {

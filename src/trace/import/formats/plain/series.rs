@@ -1,9 +1,12 @@
 //! A column of numbers in the head of a plain file, and the shape of its values.
 
 use super::{label::Label, name::Name};
-use crate::trace::{
-    Unit,
-    import::table::{Head, Line, Notation, median, quantile},
+use crate::{
+    rank::{median, quantile},
+    trace::{
+        Unit,
+        import::table::{Head, Line, Notation},
+    },
 };
 
 /// Rising values are a clock by their shape alone only if there are this many.

@@ -3,9 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{name::Meaning, series::Series};
-use crate::trace::{
-    Unit, UnitFrom,
-    import::table::{Head, median},
+use crate::{
+    rank::median,
+    trace::{Unit, UnitFrom, import::table::Head},
 };
 
 /// From 5,000 down to 2 fps, in nanoseconds. A unit that puts the median frame elsewhere is not a safe guess.

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::trace::{
-    Unit,
-    import::{
-        formats::presents::Timing,
-        table::{Head, Line, plain, quantile},
+use crate::{
+    rank::quantile,
+    trace::{
+        Unit,
+        import::{
+            formats::presents::Timing,
+            table::{Head, Line, plain},
+        },
     },
 };
 
@@ -42,7 +45,8 @@ pub fn tick(head: &Head, header: usize, clock: usize, interval: &[usize], key: [
         let (then, earlier) = latest.insert(key.map(|at| at.map(|at| row.cell(at))), (now, dt))?;
         Some([earlier, dt].map(|dt| dt * Unit::Ms.nanos() / (now - then).abs()))
     });
-    let ticks: Vec<[f64; 2]> = ticks.collect();
+    // A clock that stood still gives no measure.
+    let ticks: Vec<[f64; 2]> = ticks.filter(|[tick, _]| tick.is_finite()).collect();
     let quartiles = |which: usize| [0.25, 0.5, 0.75].map(|share| quantile(ticks.iter().map(|it| it[which]), share));
     let is_counter = plain(head.lines[header].cell(clock)).contains("qpc");
     for which in 0..2 {
