@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::{
     args::{ExportArgs, Target},
-    output,
+    output, whole_file,
 };
 use crate::report::{
     analysis::source_facts,
@@ -48,7 +48,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         Target::Hlog => hlog::write(&trace, &plan, out, &progress),
     };
     match file {
-        Some(path) => output::to_file(path, args.force, write),
+        Some(path) => whole_file::write(path, args.force, write),
         None => output::to_stdout(write),
     }
 }

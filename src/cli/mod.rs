@@ -14,6 +14,7 @@ mod pick;
 mod report;
 mod summary;
 mod tune;
+mod whole_file;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -52,41 +52,13 @@ pub fn create(path: &Path, force: bool) -> Result<File> {
     if force { File::create(path) } else { File::create_new(path) }.map_err(|error| cannot_create(path, &error))
 }
 
-fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
+pub fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::AlreadyExists => {
             anyhow!("{} already exists; choose another name, or pass --force to overwrite it", path.display())
         }
         _ => anyhow!("cannot create {}: {error}", path.display()),
     }
-}
-
-/// Writes a file whole or not at all: after a failure, whatever was at `path` is still there.
-pub fn to_file(path: &Path, force: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let cannot_write = || format!("cannot write {}", path.display());
-    let old = path.metadata().ok();
-    if old.as_ref().is_some_and(|old| !force || !old.is_file()) {
-        // This refuses a file that exists, or opens a device or a pipe, which cannot be replaced.
-        return write(&mut create(path, force)?).with_context(cannot_write);
-    }
-
-    // Replace what a symbolic link points to, not the link.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().unwrap_or(Path::new("."));
-    // Not `NamedTempFile::new_in`, whose files only their owner can read.
-    let temporary = tempfile::Builder::new().prefix(".tickscope-").make_in(folder, |path| File::create_new(path));
-    let mut temporary = temporary.map_err(|error| cannot_create(path, &error))?;
-    if let Some(old) = &old {
-        ensure!(!old.permissions().readonly(), "{} is read-only; choose another name", path.display());
-        temporary.as_file().set_permissions(old.permissions()).with_context(cannot_write)?;
-    }
-    write(temporary.as_file_mut()).with_context(cannot_write)?;
-    if old.is_some() {
-        // Some file systems report a full disk only now.
-        temporary.as_file().sync_all().with_context(cannot_write)?;
-    }
-    let persisted = if force { temporary.persist(&target) } else { temporary.persist_noclobber(&target) };
-    persisted.map(drop).map_err(|failure| cannot_create(path, &failure.error))
 }
 
 /// A bar that shows only on a terminal, and leaves nothing behind.

@@ -54,3 +54,15 @@ fn a_forced_export_keeps_links_and_permissions_and_can_write_to_a_device() {
     let through_device = stdout(&["export", &trace, "--to", "csv", "--force", "-o", "/dev/stdout"]);
     assert_eq!(fs::read_to_string(&old).unwrap(), through_device);
 }
+
+#[test]
+fn an_export_that_is_killed_leaves_the_old_file_and_no_fragment() {
+    let scratch = Scratch::new();
+    let old = scratch.write("old.csv", "precious");
+    // At the size limit the system ends the process with a signal, in the middle of a write.
+    let script = "ulimit -c 0; ulimit -f 4; exec \"$0\" export synth:60hz,for=60s --to csv --force -o \"$1\"";
+    let status = Command::new("sh").args(["-c", script, BINARY, &old]).status().unwrap();
+    assert_eq!(status.code(), None);
+    assert_eq!(fs::read_to_string(&old).unwrap(), "precious");
+    assert_eq!(scratch.folder().read_dir().unwrap().count(), 1);
+}
