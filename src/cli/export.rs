@@ -6,32 +6,35 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use same_file::Handle;
 
 use super::{
     args::{ExportArgs, Target},
+    input::Input,
+    options::TraceArgs,
     output, whole_file,
 };
-use crate::report::{
-    analysis::source_facts,
-    export::{csv, hlog, perfetto, ticks},
+use crate::{
+    analysis,
+    report::{
+        analysis::source_facts,
+        export::{csv, hlog, perfetto, ticks},
+    },
+    trace::{Trace, UnitFrom},
 };
 
 pub fn run(args: &ExportArgs) -> Result<()> {
     let is_one_lane = args.input.lanes.policy.len() <= 1;
     ensure!(is_one_lane || args.to == Target::Perfetto, "that export holds one lane; give --policy once");
     let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let TraceArgs { trace: argument, lanes, file: reading } = &args.input;
+    let overrides = lanes.overrides()?;
+    let input = Input::open(argument)?;
     if let Some(path) = file {
-        ensure!(!is_input(path, &args.input.trace), "{} is the trace being read; choose another name", path.display());
+        ensure!(!input.comes_from(path), "{} is the trace being read; choose another name", path.display());
     }
-    let (trace, plan) = args.input.load()?;
-    if trace.source.unit_from.is_some_and(|from| from != crate::trace::UnitFrom::Format)
-        || trace.source.stream.is_some()
-    {
-        let facts =
-            source_facts(&trace.source, trace.basis).into_iter().map(|(label, value)| format!("{label}: {value}"));
-        output::say(&format!("note: {}", facts.collect::<Vec<_>>().join("; ")));
-    }
+    let trace = input.read(lanes, reading)?;
+    let plan = analysis::plan(&trace, &overrides);
+    note_what_was_chosen(&trace);
 
     // A bar would cut into rows that go to the same terminal.
     let is_on_screen = file.is_none() && io::stdout().is_terminal();
@@ -53,10 +56,11 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     }
 }
 
-/// Whether `path` is the file that a TRACE argument reads, under any name.
-fn is_input(path: &Path, trace: &str) -> bool {
-    // Only plain files are opened, since opening a pipe would wait for its other end.
-    let handle = |path: &Path| if path.is_file() { Handle::from_path(path).ok() } else { None };
-    let input = if trace == "-" { Handle::stdin().ok() } else { handle(Path::new(trace)) };
-    input.is_some() && input == handle(path)
+/// An export has no room to say which stream, column and unit were read.
+fn note_what_was_chosen(trace: &Trace) {
+    let source = &trace.source;
+    if source.stream.is_some() || source.unit_from.is_some_and(|from| from != UnitFrom::Format) {
+        let facts = source_facts(source, trace.basis).into_iter().map(|(label, value)| format!("{label}: {value}"));
+        output::say(&format!("note: {}", facts.collect::<Vec<_>>().join("; ")));
+    }
 }

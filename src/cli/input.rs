@@ -2,11 +2,12 @@
 
 use std::{
     fs::File,
-    io::{self, ErrorKind, IsTerminal},
+    io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read},
     path::Path,
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use same_file::Handle;
 
 use super::{
     options::{FileOptions, LaneOptions, TraceArgs},
@@ -17,6 +18,9 @@ use crate::{
     lanes::Plan,
     trace::{self, Trace, bundled, import, synth},
 };
+
+/// Enough rows to tell which file a pipe is fed from.
+const PIPE_SAMPLE_BYTES: u64 = 64 << 10;
 
 impl TraceArgs {
     pub fn load(&self) -> Result<(Trace, Plan)> {
@@ -36,19 +40,7 @@ pub fn load(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<(
 }
 
 pub fn read(argument: &str, lanes: &LaneOptions, file: &FileOptions) -> Result<Trace> {
-    let name = display_name(argument);
-    let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
-    let mut trace = match argument.strip_prefix(synth::PREFIX) {
-        Some(recipe) => synth::generate(recipe),
-        None => open(argument)?.read(&file.import(lanes.display_hz)),
-    }
-    .map_err(in_this_file)?;
-    if file.cuts() {
-        trace.cut(file.from.unwrap_or(0), file.until.unwrap_or(i64::MAX)).map_err(in_this_file)?;
-    }
-    trace.source.set_name(name);
-    trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
-    Ok(trace)
+    Input::open(argument)?.read(lanes, file)
 }
 
 pub fn refuse_typed_input(argument: &str) -> Result<()> {
@@ -58,38 +50,104 @@ pub fn refuse_typed_input(argument: &str) -> Result<()> {
     Ok(())
 }
 
-enum Input {
-    Standard,
-    File(File),
-    Bundled(&'static [u8]),
+/// A TRACE argument that is ready to be read.
+pub struct Input<'a> {
+    name: &'a str,
+    content: Content<'a>,
 }
 
-impl Input {
+enum Content<'a> {
+    File(File),
+    /// Standard input or a named pipe, whose first bytes have been taken from it.
+    Pipe {
+        start: Vec<u8>,
+        rest: Box<dyn Read + Send>,
+    },
+    Bundled(&'static [u8]),
+    Generator(&'a str),
+}
+
+impl<'a> Input<'a> {
+    pub fn open(argument: &'a str) -> Result<Self> {
+        refuse_typed_input(argument)?;
+        let name = display_name(argument);
+        let content = if let Some(recipe) = argument.strip_prefix(synth::PREFIX) {
+            Content::Generator(recipe)
+        } else if argument == "-" {
+            Content::of_pipe(io::stdin()).context("cannot read standard input")?
+        } else {
+            Content::of_path(argument)?
+        };
+        Ok(Self { name, content })
+    }
+
+    /// Whether it comes from the file at `path`, under any name or through a pipe.
+    pub fn comes_from(&self, path: &Path) -> bool {
+        // Only a plain file is opened, since opening a pipe would wait for its other end.
+        let Some(other) = path.is_file().then(|| File::open(path).ok()).flatten() else { return false };
+        match &self.content {
+            Content::File(file) => file.try_clone().and_then(Handle::from_file).ok() == Handle::from_file(other).ok(),
+            Content::Pipe { start, .. } => holds_lines(other, start),
+            Content::Bundled(_) | Content::Generator(_) => false,
+        }
+    }
+
+    pub fn read(self, lanes: &LaneOptions, file: &FileOptions) -> Result<Trace> {
+        let name = self.name;
+        let in_this_file = |error: trace::Error| anyhow!("{name}{error}");
+        let mut trace = self.content.read(&file.import(lanes.display_hz)).map_err(in_this_file)?;
+        if file.cuts() {
+            trace.cut(file.from.unwrap_or(0), file.until.unwrap_or(i64::MAX)).map_err(in_this_file)?;
+        }
+        trace.source.set_name(name);
+        trace.notices.iter().for_each(|notice| output::say(&format!("note: {name}: {notice}")));
+        Ok(trace)
+    }
+}
+
+impl Content<'_> {
+    fn of_path(path: &str) -> Result<Self> {
+        ensure!(
+            !Path::new(path).is_dir(),
+            "{path} is a folder; name a file in it, or use `replay --follow` for its newest"
+        );
+        match (File::open(path), bundled::find(path)) {
+            (Ok(file), _) if Path::new(path).is_file() => Ok(Self::File(file)),
+            (Ok(pipe), _) => Self::of_pipe(pipe).with_context(|| format!("cannot read {path}")),
+            (Err(error), Some(bytes)) if error.kind() == ErrorKind::NotFound => Ok(Self::Bundled(bytes)),
+            (Err(error), _) => {
+                bail!("{path}: {error}; expected a file, -, a synth: generator or one of {}", bundled::names())
+            }
+        }
+    }
+
+    fn of_pipe(mut pipe: impl Read + Send + 'static) -> io::Result<Self> {
+        let mut start = Vec::new();
+        pipe.by_ref().take(PIPE_SAMPLE_BYTES).read_to_end(&mut start)?;
+        Ok(Self::Pipe { start, rest: Box::new(pipe) })
+    }
+
     fn read(self, options: &import::Options) -> Result<Trace, trace::Error> {
         match self {
-            Self::Standard => import::read(io::stdin(), options),
-            Self::Bundled(bytes) => import::read(bytes, options),
             Self::File(file) => {
                 let progress = output::progress("reading", file.metadata()?.len());
                 import::read_file(&file, options, &|bytes| progress.inc(bytes as u64))
             }
+            Self::Pipe { start, rest } => import::read(start.as_slice().chain(rest), options),
+            Self::Bundled(bytes) => import::read(bytes, options),
+            Self::Generator(recipe) => synth::generate(recipe),
         }
     }
 }
 
-fn open(argument: &str) -> Result<Input> {
-    refuse_typed_input(argument)?;
-    if argument == "-" {
-        return Ok(Input::Standard);
-    }
-    if Path::new(argument).is_dir() {
-        bail!("{argument} is a folder; name a file in it, or use `replay --follow` for its newest");
-    }
-    match (File::open(argument), bundled::find(argument)) {
-        (Ok(file), _) => Ok(Input::File(file)),
-        (Err(error), Some(bytes)) if error.kind() == ErrorKind::NotFound => Ok(Input::Bundled(bytes)),
-        (Err(error), _) => {
-            bail!("{argument}: {error}; expected a file, -, a synth: generator or one of {}", bundled::names())
-        }
-    }
+/// Whether a file has these lines in this order, as it would if `cat`, `head`, `tail` or `grep` had taken them from it.
+fn holds_lines(file: File, text: &[u8]) -> bool {
+    let mut lines_of_file = BufReader::new(file).split(b'\n').map_while(Result::ok);
+    let comes_later = |line: &[u8]| {
+        let is_whole = line.ends_with(b"\n");
+        let line = line.trim_ascii();
+        lines_of_file
+            .any(|other| if is_whole { other.trim_ascii() == line } else { other.trim_ascii().starts_with(line) })
+    };
+    !text.is_empty() && text.split_inclusive(|&byte| byte == b'\n').all(comes_later)
 }
