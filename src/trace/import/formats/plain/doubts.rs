@@ -24,20 +24,6 @@ pub fn is_from_a_count(series: &Series, rate: &Series) -> bool {
         && Unit::ALL.iter().any(is_a_second)
 }
 
-/// Whether the values come in runs of one length, as when each of several objects prints the frame's delta.
-pub fn is_repeated(series: &Series) -> bool {
-    const FEWEST_RUNS: usize = 20;
-    let values: Vec<f64> = series.values().collect();
-    let runs: Vec<usize> = values.chunk_by(|one, next| one.total_cmp(next).is_eq()).map(<[f64]>::len).collect();
-    let Some([_, inner @ .., _]) = Some(runs.as_slice()).filter(|runs| runs.len() >= FEWEST_RUNS) else { return false };
-    let shortest = inner.iter().copied().min().unwrap_or(1);
-    // A game that switches between a few steady rates has runs too.
-    let mut distinct = values;
-    distinct.sort_by(f64::total_cmp);
-    distinct.dedup();
-    shortest > 1 && inner.iter().all(|run| run % shortest == 0) && distinct.len() >= FEWEST_RUNS / 4
-}
-
 /// Whether another column shows frames that vary, while this one never changes.
 pub fn is_belied_by(constant: &Series, other: &Series) -> bool {
     /// Less than this may be rounding.

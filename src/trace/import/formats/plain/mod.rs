@@ -3,13 +3,16 @@
 //! `columns` finds the numbers, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it,
 //! with the help of `odd` for a line that is unlike the others.
 
+mod advice;
 mod choice;
+mod clock;
 mod columns;
 mod doubts;
 mod headless;
 mod label;
 mod name;
 mod odd;
+mod order;
 mod rows;
 mod series;
 mod unit;
@@ -68,8 +71,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
         unit,
         notation,
         label: series.label.clone(),
-        witness: witness.as_ref().map(|(clock, tick, _)| (fields.add(clock.column, clock.notation), *tick)),
-        disagreement: witness.map(|(.., disagreement)| disagreement),
+        witness: witness.as_ref().map(|it| (fields.add(it.clock.column, it.clock.notation), it.tick)),
+        disagreement: witness.map(|it| it.disagreement),
         anchor: anchor.map(|it| Anchor {
             field: fields.add(it.column, it.notation),
             label: it.label.clone(),

@@ -1,6 +1,9 @@
 //! A column of numbers in the head of a plain file, and the shape of its values.
 
-use super::{label::Label, name::Name};
+use super::{
+    label::Label,
+    name::{Meaning, Name},
+};
 use crate::{
     rank::{median, quantile},
     trace::{
@@ -47,6 +50,12 @@ impl Series {
 
     pub fn steps(&self) -> impl Iterator<Item = f64> + Clone {
         self.values().zip(self.values().skip(1)).map(|(earlier, later)| later - earlier)
+    }
+
+    /// Whether it has a value in nearly every row in which `other` has one.
+    pub fn accompanies(&self, other: &Self) -> bool {
+        let both = self.cells.iter().zip(&other.cells).filter(|(one, other)| one.is_some() && other.is_some()).count();
+        both > 0 && 10 * (both + 1) >= 9 * other.count()
     }
 
     /// The unit in the name or beside the numbers.
@@ -102,4 +111,8 @@ impl Series {
     pub fn flag(&self) -> String {
         if self.name.text.is_empty() { (self.column + 1).to_string() } else { self.name.text.clone() }
     }
+}
+
+pub fn with_meaning(all: &[Series], meaning: Meaning) -> impl Iterator<Item = &Series> {
+    all.iter().filter(move |series| series.name.meaning == meaning)
 }
