@@ -58,6 +58,11 @@ impl Line<'_> {
         self.cells.iter().any(|cell| is_number(cell))
     }
 
+    /// How many numbers it has, or 1 if it has none but has a time of day.
+    pub fn count_values(&self) -> usize {
+        self.count_numbers().max(usize::from(self.has_time_of_day()))
+    }
+
     pub fn has_time_of_day(&self) -> bool {
         self.cells.iter().any(|cell| time_of_day(cell).is_some())
     }

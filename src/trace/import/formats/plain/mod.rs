@@ -7,6 +7,7 @@ mod advice;
 mod choice;
 mod clock;
 mod columns;
+mod commas;
 mod doubts;
 mod headless;
 mod label;
@@ -40,13 +41,10 @@ const FEWEST_GROWING_ROWS: usize = 5;
 pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
     let chosen = options.column.as_deref();
     let is_in_words = head.dialect.separator == Separator::Words;
-    if !is_in_words && (columns::needs_words(head) || columns::has_commas_in_numbers(head, chosen)?) {
+    if !is_in_words && (columns::needs_words(head) || commas::are_in_numbers(head, chosen)?) {
         return recognise(&head.in_words(), options);
     }
     let mut columns = columns::find(head, chosen)?;
-    if chosen.is_none() {
-        columns::check_parted_numbers(head, &columns)?;
-    }
     for series in &mut columns.series {
         unit::settle_thousands(series, head, columns.first_row, options.unit);
     }
