@@ -1,5 +1,6 @@
 mod captures;
 mod cases;
+mod lists;
 mod logs;
 mod native;
 mod plain;

@@ -5,6 +5,7 @@ use super::{
     label::Label,
     name::{Meaning, Name},
     series::Series,
+    title::{self, Title},
 };
 use crate::{
     rank::median,
@@ -24,6 +25,8 @@ pub struct Columns {
     /// How many cells most rows have.
     pub width: usize,
     pub series: Vec<Series>,
+    /// What was assumed about the first numbers of a list.
+    pub notice: Option<String>,
 }
 
 /// Whether so few lines have a number in a cell of its own that they are better split into words.
@@ -41,7 +44,10 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
     let first_data = head.lines.iter().position(|line| rows.matches(line)).unwrap_or(0);
     let header = find_header(head, rows, first_data, chosen);
     let (header, names) = header.and_then(|index| Some((index, names(head, index, rows.width)?))).unzip();
-    let first_row = header.map_or(first_data, |index| index + 1);
+    let below_header = header.map_or(first_data, |index| index + 1);
+    let is_headed = header.is_some_and(|index| Name::is_heading(head.lines[index].cell(0)));
+    let title = if rows.width == 1 { title::find(head, below_header, is_headed) } else { Title::default() };
+    let first_row = below_header + title.rows;
 
     let series_of =
         |(column, name): (usize, &String)| Series::new(head, first_row, column, Name::of_column(name), Label::None);
@@ -50,7 +56,7 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
         None => headless::series(head, first_row, rows.width),
     };
     series.retain(|series| series.count() > 0 || series.name.meaning == Meaning::FrameTime);
-    Ok(Columns { header, first_row, width: rows.width, series })
+    Ok(Columns { header, first_row, width: rows.width, series, notice: title.notice })
 }
 
 /// What most lines with numbers look like. Metadata above a table may hold a number, but it does not look like that.
@@ -96,9 +102,11 @@ fn find_header(head: &Head, rows: UsualRow, first_data: usize, chosen: Option<&s
 
     let above = (0..first_data).rev().filter(could_be);
     let nearest = above.clone().next();
-    // In a list, numbers are never metadata.
-    let reach = if rows.width > 1 { MOST_METADATA_ROWS.min(head.lines.len() / 2) } else { 0 };
-    let below_metadata = (first_data..head.lines.len()).take(reach + 1).filter(could_be).find(names_it);
+    let is_list = rows.width == 1;
+    let reach = (if is_list { title::MOST_NUMBERS } else { MOST_METADATA_ROWS }).min(head.lines.len() / 2);
+    // Any line of words fits above a list, so there only a name counts, and not a message that speaks of frames.
+    let heads_rows = |index: &usize| if is_list { Name::is_heading(line(*index).cell(0)) } else { names_it(index) };
+    let below_metadata = (first_data..head.lines.len()).take(reach + 1).filter(could_be).find(heads_rows);
     // A title may speak of frame times, while the header below it names them otherwise.
     let named = above.clone().find(names_it).map(|named| nearest.filter(is_understood).unwrap_or(named));
     named.or(below_metadata).or(nearest)

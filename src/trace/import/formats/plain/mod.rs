@@ -16,6 +16,7 @@ mod odd;
 mod order;
 mod rows;
 mod series;
+mod title;
 mod unit;
 
 use self::{
@@ -56,7 +57,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
     }
     let line = header.unwrap_or(first).number;
     let choice = choice::choose(&columns.series, options).map_err(|message| Error::at(line, message))?;
-    if head.is_growing && !is_beyond_doubt(&choice) {
+    let notices: Vec<String> = columns.notice.iter().cloned().collect();
+    if head.is_growing && !(notices.is_empty() && is_beyond_doubt(&choice)) {
         return Err(Capture::no_frames());
     }
 
@@ -88,7 +90,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
     Ok(Layout {
         format: Box::new(rows),
         scanner: Scanner { dialect: head.dialect, fields },
-        trace: Trace { source: Source::table(kind, &name, unit, unit_from), ..Trace::default() },
+        trace: Trace { source: Source::table(kind, &name, unit, unit_from), notices, ..Trace::default() },
         header: columns.header,
         first_row: columns.first_row,
     })
