@@ -34,7 +34,9 @@ impl SkipLog {
     pub fn notices(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|(what, Tally { count, first_line: line, first_text: text })| {
             let [one, many] = match what {
-                Skipped::TornLine => return format!("skipped line {line}, the last, which is cut short"),
+                Skipped::TornLine => {
+                    return format!("skipped line {line}, the last, which has no line end and looks cut short");
+                }
                 Skipped::StrayLine => ["line that holds no frame", "lines that hold no frame"],
                 Skipped::UntimedRow => ["row that has no frame time", "rows that have no frame time"],
                 Skipped::BadCell => ["cell that holds no usable number", "cells that hold no usable number"],

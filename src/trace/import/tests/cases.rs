@@ -93,7 +93,7 @@ fn the_torn_last_line_of_a_fraps_file_is_skipped_with_a_notice() {
     for tail in ["  24", "  242,", "  242,  27", "  242,  2751"] {
         let trace = open_text(format!("{whole}{tail}")).unwrap();
         assert_eq!((trace.frames.len(), trace.source.format), (240, "Fraps"), "{tail}");
-        assert_eq!(trace.notices, ["skipped line 243, the last, which is cut short"], "{tail}");
+        assert_eq!(trace.notices, ["skipped line 243, the last, which has no line end and looks cut short"], "{tail}");
     }
 }
 

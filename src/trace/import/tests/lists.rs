@@ -50,3 +50,26 @@ fn an_unusual_first_frame_is_kept() {
     let (count, notices) = outcome(&format!("2026\n{}", whole()));
     assert!(count == COUNT + 1 && notices.contains("read \"2026\" on line 1 as a frame"), "{notices}");
 }
+
+#[test]
+fn a_torn_last_line_is_skipped_however_the_frames_are_written() {
+    for (frames, last) in [
+        (whole(), "1"),
+        (whole(), "5"),
+        (list(|ms| format!("{:.0}", ms * 0.57)), "1"),
+        (list(|ms| (ms / 2.0).to_string()), "8"),
+        (list(|ms| (ms / 1e3).to_string()), "0.01"),
+        (list(|ms| format!("{:.0}", ms * 1e3)), "166"),
+        ("16.5\n16.25\n17\n".into(), "1"),
+    ] {
+        let (count, notices) = outcome(&format!("{frames}{last}"));
+        assert!(count == frames.lines().count() && notices.contains("cut short"), "{last} after {frames:.20}");
+    }
+}
+
+#[test]
+fn a_whole_last_line_needs_no_line_end() {
+    for (frames, last) in [(whole(), "17"), (fixed(), "16.67"), (fixed(), "250"), (whole() + "120\n130\n", "16")] {
+        assert_eq!(outcome(&format!("{frames}{last}")), (frames.lines().count() + 1, String::new()), "{last}");
+    }
+}

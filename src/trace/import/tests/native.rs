@@ -7,7 +7,7 @@ fn a_torn_last_line_is_skipped_with_a_notice() {
     for tail in ["19", "19000000,100,20", "19000000,100,2000,50,1,segment=drop|drop:8@6"] {
         let trace = open_text(format!("{NATIVE}{tail}")).unwrap();
         assert_eq!(trace.frames.len(), 3);
-        assert_eq!(trace.notices, ["skipped line 7, the last, which is cut short"]);
+        assert_eq!(trace.notices, ["skipped line 7, the last, which has no line end and looks cut short"]);
     }
 }
 

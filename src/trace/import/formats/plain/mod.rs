@@ -17,6 +17,7 @@ mod order;
 mod rows;
 mod series;
 mod title;
+mod torn;
 mod unit;
 
 use self::{

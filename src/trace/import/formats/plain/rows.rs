@@ -4,6 +4,7 @@ use super::{
     choice::Reading,
     label::{Label, Phrase},
     odd::{self, OddLine, Pattern},
+    torn::{Cell, Tail},
 };
 use crate::{
     timestep::{MILLISECOND, Nanos, SECOND},
@@ -51,6 +52,7 @@ pub struct Anchor {
 #[derive(Debug, Default)]
 pub struct Recent {
     previous: Option<Previous>,
+    tail: Tail,
     frame_number: Option<f64>,
     /// The latest line with digits that was skipped since the previous frame.
     skipped_line: Option<usize>,
@@ -76,10 +78,6 @@ pub enum Shape {
 struct Previous {
     /// Its frame time, or its clock.
     time: Nanos,
-    /// The characters in its cell.
-    length: usize,
-    /// For how many rows that has been the same.
-    steady_rows: usize,
     place: Place,
 }
 
@@ -250,9 +248,8 @@ impl Rows {
                 now
             }
         };
-        let length = row.cell(self.field.column).len();
-        let steady_rows = previous.filter(|it| it.length == length).map_or(1, |it| it.steady_rows + 1);
-        self.recent.previous = Some(Previous { time, length, steady_rows, place });
+        self.recent.tail.push(Cell { time, length: row.cell(self.field.column).len() });
+        self.recent.previous = Some(Previous { time, place });
         Ok(Verdict::Frame)
     }
 
@@ -304,20 +301,18 @@ impl Format for Rows {
         self.add(row, value, Place::Usual, capture)
     }
 
-    /// A number that was cut short is shorter than the one before. It is also far smaller, or breaks a fixed layout.
     fn may_be_torn(&self, row: &Row) -> bool {
-        /// After this many cells of one length, they are surely printed with a fixed number of decimals.
-        const ROWS_FOR_A_LAYOUT: usize = 50;
         let text = row.cell(self.field.column);
         let Some(previous) = self.recent.previous.filter(|_| row.width() <= self.field.column + 1) else {
             return false;
         };
-        let Some(nanos) = row.number(self.field).map(|value| value * self.unit.nanos()) else { return text.is_empty() };
-        let is_too_small = match self.reading {
-            Reading::Clock => nanos < previous.time as f64,
-            Reading::FrameTimes => 5.0 * nanos < previous.time as f64 && previous.steady_rows > 1,
-        };
-        let has_lost_digits = previous.steady_rows >= ROWS_FOR_A_LAYOUT && text.len() + 1 < previous.length;
-        text.len() < previous.length && (is_too_small || has_lost_digits)
+        let Some(value) = row.number(self.field) else { return text.is_empty() };
+        let last = Cell { time: (value * self.unit.nanos()) as Nanos, length: text.len() };
+        let tail = &self.recent.tail;
+        match self.reading {
+            Reading::Clock => last.time < previous.time || tail.has_lost_digits(last),
+            // Cutting only makes a number smaller, so a slow frame was one in any case.
+            Reading::FrameTimes => tail.has_shrunk(last) || (tail.has_lost_digits(last) && !self.is_slow(value)),
+        }
     }
 }

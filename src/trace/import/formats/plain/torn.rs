@@ -1,0 +1,61 @@
+//! Tells whether the last number of a file was cut short, as when the game was killed in the middle of a write.
+
+use crate::{rank::median, timestep::Nanos};
+
+/// After this many rows, the way in which they are written is no accident.
+const ROWS_FOR_A_LAYOUT: usize = 50;
+/// A number that loses a digit of its whole part is left with a tenth at most, and usual frames vary by less than 2.
+const SHRINKAGE: Nanos = 5;
+
+/// A number as it was read.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cell {
+    pub time: Nanos,
+    /// In bytes.
+    pub length: usize,
+}
+
+/// The latest cells, in no order.
+#[derive(Debug)]
+pub struct Tail {
+    cells: [Cell; Self::KEPT],
+    count: usize,
+}
+
+impl Default for Tail {
+    fn default() -> Self {
+        Self { cells: [Cell::default(); Self::KEPT], count: 0 }
+    }
+}
+
+impl Tail {
+    const KEPT: usize = ROWS_FOR_A_LAYOUT.next_power_of_two();
+
+    #[inline]
+    pub fn push(&mut self, cell: Cell) {
+        self.cells[self.count % Self::KEPT] = cell;
+        self.count += 1;
+    }
+
+    /// Without times of 0, which a first frame often has and which are printed short.
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| cell.time > 0)
+    }
+
+    fn is_shortest(&self, length: usize) -> bool {
+        self.cells().all(|cell| cell.length > length)
+    }
+
+    /// Whether it is written much shorter than any of the many before it. One digit less may be a trailing zero.
+    pub fn has_lost_digits(&self, last: Cell) -> bool {
+        let is_short = self.is_shortest(last.length + 1) || (last.length == 1 && self.is_shortest(1));
+        self.count >= ROWS_FOR_A_LAYOUT && is_short
+    }
+
+    /// Whether it is too small to be one of these frames, and short enough to be the start of one.
+    pub fn has_shrunk(&self, last: Cell) -> bool {
+        let usual = median(self.cells().map(|cell| cell.time)).unwrap_or(0);
+        let is_least = self.count > 1 && self.cells().all(|cell| cell.time > last.time);
+        is_least && last.time < usual / SHRINKAGE && (last.length == 1 || self.is_shortest(last.length))
+    }
+}
