@@ -73,3 +73,33 @@ fn a_whole_last_line_needs_no_line_end() {
         assert_eq!(outcome(&format!("{frames}{last}")), (frames.lines().count() + 1, String::new()), "{last}");
     }
 }
+
+/// Numbers that wander around `usual`, with every twentieth changed by a factor.
+fn wandering(usual: f64, decimals: usize, factor: f64) -> String {
+    lines(COUNT, |n| {
+        let value = usual * (0.8 + (n * 7 % 11) as f64 / 25.0);
+        format!("{:.decimals$}", if n % 20 == 10 { value * factor } else { value })
+    })
+}
+
+#[test]
+fn low_numbers_are_times_if_they_spike_and_rates_if_they_dip_and_otherwise_in_doubt() {
+    for (usual, decimals) in [(8.0, 0), (10.5, 1), (14.0, 1), (17.0, 0), (17.0, 2)] {
+        assert_eq!(outcome(&wandering(usual, decimals, 4.0)), (COUNT, String::new()), "{usual}");
+        assert!(refusal(wandering(usual, decimals, 0.25)).contains("or fps"), "{usual}");
+
+        let level = wandering(usual, decimals, 1.0);
+        let (count, notices) = outcome(&level);
+        assert!(count == COUNT && notices.contains("could also be fps; pass --unit ms"), "{usual}: {notices}");
+        let in_millis = Options { unit: Some(Unit::Ms), ..Options::default() };
+        assert_eq!(read(level.as_bytes(), &in_millis).unwrap().notices, [""; 0]);
+        assert_eq!(outcome(&format!("dt\n{level}")), (COUNT, String::new()));
+    }
+}
+
+#[test]
+fn the_milliseconds_of_a_common_display_are_in_no_doubt() {
+    for frames in ["16\n17\n17\n", "8.31\n8.36\n", "6.944\n"] {
+        assert_eq!(outcome(&frames.repeat(COUNT)).1, "", "{frames:?}");
+    }
+}

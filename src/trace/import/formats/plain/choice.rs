@@ -10,7 +10,7 @@ use super::{
     name::Meaning,
     order,
     series::{Series, VALUES_FOR_A_TREND, with_meaning},
-    unit,
+    unit::{self, Settled},
 };
 use crate::{
     rank::median,
@@ -42,6 +42,8 @@ pub struct Choice<'a> {
     pub is_counted: bool,
     /// Any other column that is nearly always a number, if there is no anchor.
     pub companion: Option<&'a Series>,
+    /// What was assumed about the unit.
+    pub notice: Option<String>,
 }
 
 pub fn choose<'a>(all: &'a [Series], options: &Options) -> Result<Choice<'a>, String> {
@@ -52,8 +54,8 @@ pub fn choose<'a>(all: &'a [Series], options: &Options) -> Result<Choice<'a>, St
     };
     order::check_frame_numbers(series, all)?;
     let clock = file.clocks().find(|clock| clock.column != series.column && clock.accompanies(series));
-    let (unit, unit_from) = match reading {
-        Reading::Clock => clock::unit_of(series, options)?,
+    let Settled { unit, from: unit_from, notice } = match reading {
+        Reading::Clock => clock::unit_of(series, options)?.into(),
         Reading::FrameTimes => unit::of_frame_times(series, options.unit, clock.is_some_and(|it| agrees(series, it)))?,
     };
     let witness =
@@ -62,7 +64,7 @@ pub fn choose<'a>(all: &'a [Series], options: &Options) -> Result<Choice<'a>, St
     let anchor = all.iter().filter(is_beside_it).find(|other| file.is_counter(other) || file.is_clock(other));
     let companion = all.iter().find(is_beside_it).filter(|_| anchor.is_none());
     let is_counted = anchor.is_some_and(|anchor| file.is_counter(anchor) && anchor.counts());
-    Ok(Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion })
+    Ok(Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion, notice })
 }
 
 struct File<'a, 'o> {

@@ -1,7 +1,7 @@
 //! A plain list of frame times, a log with labels, or any table with a column of frame times or a clock.
 //!
-//! `columns` finds the numbers, `choice` picks one by the evidence, `unit` settles its unit, and `rows` reads it,
-//! with the help of `odd` for a line that is unlike the others.
+//! `columns` finds the numbers below any `title`, `choice` picks a column by the evidence, `unit` settles its unit, and
+//! `rows` reads it, with the help of `odd` for a line that is unlike the others and `torn` for the last.
 
 mod advice;
 mod choice;
@@ -9,6 +9,7 @@ mod clock;
 mod columns;
 mod commas;
 mod doubts;
+mod fps;
 mod headless;
 mod label;
 mod name;
@@ -58,12 +59,12 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Layout, Error> {
     }
     let line = header.unwrap_or(first).number;
     let choice = choice::choose(&columns.series, options).map_err(|message| Error::at(line, message))?;
-    let notices: Vec<String> = columns.notice.iter().cloned().collect();
+    let notices: Vec<String> = columns.notice.iter().chain(&choice.notice).cloned().collect();
     if head.is_growing && !(notices.is_empty() && is_beyond_doubt(&choice)) {
         return Err(Capture::no_frames());
     }
 
-    let Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion } = choice;
+    let Choice { series, reading, unit, unit_from, witness, anchor, is_counted, companion, .. } = choice;
     let mut fields = Fields::default();
     let notation = if unit_from == UnitFrom::Size { series.notation } else { series.notation.in_unit(unit) };
     let rows = Rows {

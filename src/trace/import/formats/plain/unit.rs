@@ -1,8 +1,8 @@
 //! Settles the unit of a column: from `--unit`, the column's own name or cells, or a size with one sensible reading.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::{name::Meaning, series::Series};
+use super::{fps::Likeness, name::Meaning, series::Series};
 use crate::{
     rank::median,
     trace::{Unit, UnitFrom, import::table::Head},
@@ -12,14 +12,6 @@ use crate::{
 pub const LIKELY_FRAME: RangeInclusive<f64> = 2e5..=5e8;
 /// A unit that a header states is believed over this wider range.
 const POSSIBLE_FRAME: RangeInclusive<f64> = 4e4..=1e10;
-/// Bare numbers of this size may be frames a second.
-const LIKELY_FPS: RangeInclusive<f64> = 24.0..=2000.0;
-/// Except near these, which are the milliseconds of 30, 24 and 15 fps, and no usual rate.
-const USUAL_PERIODS: [f64; 3] = [1000.0 / 30.0, 1000.0 / 24.0, 1000.0 / 15.0];
-/// A game that struggles runs at these rates. Between them lie the milliseconds of a game at about 60 fps.
-const LOW_FPS: Range<f64> = 18.0..24.0;
-/// These are taken for rates only if they are all whole, as counts of frames are.
-const LOW_WHOLE_FPS: Range<f64> = 12.0..16.0;
 
 /// `16,374` is in thousands if only that makes a likely frame in the stated unit.
 pub fn settle_thousands(series: &mut Series, head: &Head, first_row: usize, given: Option<Unit>) {
@@ -46,14 +38,28 @@ pub fn stated(series: &Series, given: Option<Unit>) -> Option<(Unit, UnitFrom)> 
     in_cells.or(given.map(|unit| (unit, UnitFrom::Flag))).or(series.name.unit.map(|unit| (unit, UnitFrom::Header)))
 }
 
+/// The unit of a column of frame times.
+pub struct Settled {
+    pub unit: Unit,
+    pub from: UnitFrom,
+    /// What was assumed, if the numbers could be something else.
+    pub notice: Option<String>,
+}
+
+impl From<(Unit, UnitFrom)> for Settled {
+    fn from((unit, from): (Unit, UnitFrom)) -> Self {
+        Self { unit, from, notice: None }
+    }
+}
+
 /// `is_vouched_for` says that other evidence has shown the numbers to be times.
-pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool) -> Result<(Unit, UnitFrom), String> {
+pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool) -> Result<Settled, String> {
     let size = median(series.values().filter(|&value| value >= 0.0)).unwrap_or(0.0);
     if let Some((unit, from)) = stated(series, given) {
         let nanos = size * unit.nanos();
         let is_believable = POSSIBLE_FRAME.contains(&nanos) || size == 0.0;
         if from != UnitFrom::Header || is_believable {
-            return Ok((unit, from));
+            return Ok((unit, from).into());
         }
         let remedy = match likely_units(size).first() {
             Some(likely) => format!("if the numbers are really in {likely}, pass --unit {likely}"),
@@ -62,25 +68,22 @@ pub fn of_frame_times(series: &Series, given: Option<Unit>, is_vouched_for: bool
         return Err(format!("the median frame would be {size} {unit}, which is not plausible; {remedy}"));
     }
     let is_time = is_vouched_for || matches!(series.name.meaning, Meaning::FrameTime | Meaning::Time);
+    let likeness = if is_time { Likeness::Times } else { Likeness::of(series, size) };
     match likely_units(size).as_slice() {
         [] => Err(format!("the median frame time, {size}, is not plausible in any unit; check it, or pass --unit")),
-        [unit, ..] if !is_time && may_be_fps(series, size) => Err(format!(
+        [unit, ..] if likeness == Likeness::Rates => Err(format!(
             "the median, {size}, could be a frame time in {unit}, or fps; if these are frame times, pass --unit {unit}, \
              and if they are fps, record each frame's time instead"
         )),
-        &[unit] => Ok((unit, UnitFrom::Size)),
+        &[unit] => {
+            let notice = (likeness == Likeness::Either).then(|| format!(
+                "read the numbers as frame times in {unit}, but they have no unit, and a median of {size} could also \
+                 be fps; pass --unit {unit} to confirm, and if they are fps, record each frame's time instead"
+            ));
+            Ok(Settled { unit, from: UnitFrom::Size, notice })
+        }
         [one, other, ..] => Err(format!("the median frame time, {size}, could be {one} or {other}; pass --unit")),
     }
-}
-
-fn may_be_fps(series: &Series, size: f64) -> bool {
-    let is_held_at = |period: &f64| {
-        let near = series.values().filter(|value| (value / period - 1.0).abs() < 0.1).count();
-        (size / period - 1.0).abs() <= 0.021 && 4 * near >= 3 * series.count()
-    };
-    let is_at_50_hz = 4 * series.values().filter(|value| (value - 20.0).abs() < 0.5).count() >= 3 * series.count();
-    let is_low = (LOW_FPS.contains(&size) && !is_at_50_hz) || (LOW_WHOLE_FPS.contains(&size) && series.is_whole());
-    is_low || (LIKELY_FPS.contains(&size) && !USUAL_PERIODS.iter().any(is_held_at))
 }
 
 /// The unit of a clock that is read once a frame.
