@@ -130,13 +130,17 @@ pub fn of_replay(playback: &Playback, outcome: &Outcome, args: &TraceArgs) -> St
         return text::render(&blocks)
             + "\nA pipe keeps no frames. To report on them later, pipe through `tee run.csv`.\n";
     };
+    // A followed capture may have moved on to the game's next run, which need not be its longest.
+    let read = &playback.trace().source;
+    let has_choice = outcome.followed_file.is_some() && !read.other_streams.is_empty();
+    let stream = if has_choice { &read.stream } else { &file.stream };
     let mut command = CommandLine(vec!["report".into(), source]);
     command
         .option("policy", overrides.policies.iter().map(Policy::short_name))
         .option("tick-rate", overrides.tick_rate.filter(|_| overrides.policies.is_empty()))
         .option("tick-cost", overrides.tick_cost.map(spell_duration))
         .option("display-hz", overrides.refresh)
-        .option("stream", &file.stream)
+        .option("stream", stream)
         .option("column", &file.column)
         .option("unit", file.unit.map(Unit::name))
         .option("from", file.from.map(spell_duration))

@@ -48,6 +48,8 @@ pub struct Trace {
     pub has_generated_frames: bool,
     /// What the user should know about how the file was read.
     pub notices: Vec<String>,
+    /// Whether it is a later piece of a trace that is still being written, to be [appended](Self::append).
+    pub is_continuation: bool,
 }
 
 /// Whether the game waited for the display's refresh.
@@ -162,12 +164,15 @@ impl Trace {
         Ok(())
     }
 
-    /// Adds the next piece of a trace that is still being written.
+    /// Adds the next piece of a trace that is still being written. What a piece says of the whole is the latest word.
     pub fn append(&mut self, piece: Self) {
         let offset = self.frames.len();
         self.events.extend(piece.events.into_iter().map(|(at, event)| (at + offset, event)));
         self.frames.append(&piece.frames);
+        self.source = piece.source;
         self.basis = piece.basis;
+        self.vsync = piece.vsync;
+        self.has_generated_frames = piece.has_generated_frames;
         self.notices = piece.notices;
     }
 }

@@ -122,10 +122,9 @@ impl Reader {
     }
 
     fn forward(&self, input: impl Read) -> Result<(), Error> {
-        let mut is_first = true;
         import::follow(input, &self.options, |mut piece| {
             piece.source.set_name(&self.name);
-            self.shared.mailbox.post(if std::mem::take(&mut is_first) { Feed::Begin(piece) } else { Feed::More(piece) })
+            self.shared.mailbox.post(if piece.is_continuation { Feed::More(piece) } else { Feed::Begin(piece) })
         })
     }
 }

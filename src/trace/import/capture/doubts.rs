@@ -19,10 +19,6 @@ const SHORTEST_CLAMP: Nanos = 33 * MILLISECOND;
 const FEWEST_CLAMPED: usize = 5;
 const FRAMES_TO_JUDGE_A_CLOCK: usize = 10_000;
 
-/// A present that takes less than the display's interval divided by this came in a burst.
-const BURST_RATIO: Nanos = 5;
-const FEWEST_BURST_FRAMES: usize = 10;
-
 #[derive(Debug, Default)]
 pub(super) struct Doubts {
     shown: usize,
@@ -30,7 +26,6 @@ pub(super) struct Doubts {
     wild: usize,
     wildest: Nanos,
     is_display_condemned: bool,
-    has_generated_frames: bool,
     longest_dt: Nanos,
     longest_count: usize,
     /// Among the shorter frames: how many there are, and how many equal the one before.
@@ -68,23 +63,6 @@ impl Doubts {
     pub fn condemn_display_times(&mut self) -> bool {
         self.is_display_condemned = self.out_of_order * CONDEMNING_RARITY > self.shown;
         self.is_display_condemned
-    }
-
-    /// Whether a third or more of the presents come hard on the heels of another, yet all are shown evenly.
-    pub fn look_for_generated_frames(&mut self, frames: &Table) -> bool {
-        let column = frames.display_column();
-        let mean = frames.duration() / frames.len() as Nanos;
-        let in_bursts = frames.dts(0..frames.len()).filter(|&dt| dt * BURST_RATIO < mean).count();
-        if in_bursts < FEWEST_BURST_FRAMES || 3 * in_bursts < frames.len() {
-            return false;
-        }
-        let shown = |index: usize| Some(frames.time(index) + frames.whole(column, index)?);
-        let is_shown_evenly = |index: &usize| {
-            let intervals = || Some([shown(index - 1)? - shown(index - 2)?, shown(*index)? - shown(index - 1)?]);
-            frames.dt(*index) * BURST_RATIO < mean && intervals().is_some_and(|[a, b]| a.max(b) < 2 * a.min(b))
-        };
-        self.has_generated_frames = 4 * (2..frames.len()).filter(is_shown_evenly).count() > 3 * in_bursts;
-        self.has_generated_frames
     }
 
     pub fn look_for_a_clamp(&mut self, frames: &Table) {
@@ -129,13 +107,6 @@ impl Doubts {
             let (count, seconds) = (self.wild, self.wildest as f64 / 1e9);
             let delays = if count == 1 { "display delay of" } else { "display delays of up to" };
             notices.push(format!("set aside {count} {delays} {seconds:.1} s, which cannot be right"));
-        }
-        if self.has_generated_frames {
-            notices.push(
-                "presents come in bursts and are shown evenly, as under frame generation; the capture does not mark \
-                 generated frames, so the game's loop probably ran less often than these frames suggest"
-                    .into(),
-            );
         }
         notices
     }

@@ -1,6 +1,9 @@
 //! Gathers the frames that a format reads, picks a stream, checks it, and settles what its display times are.
 
+mod bursts;
+mod choice;
 mod clock;
+mod display;
 mod doubts;
 mod skipped;
 mod stream;
@@ -9,21 +12,17 @@ pub use clock::{ClockCheck, Disagreement};
 pub use skipped::Skipped;
 pub use stream::Stream;
 
-use self::{doubts::Doubts, skipped::SkipLog};
+use self::{display::Display, doubts::Doubts, skipped::SkipLog};
 use super::{options::Options, table::cell};
 use crate::{
-    timestep::{Nanos, Rate, SECOND},
-    trace::{Column, DisplayBasis, Error, Event, MAX_FRAMES, OutputBasis, Table, Trace, Vsync, grid::Grid},
+    timestep::{Nanos, SECOND},
+    trace::{Error, Event, MAX_FRAMES, OutputBasis, Source, Trace},
 };
 
 const MAX_STREAMS: usize = 1000;
 const MAX_TOTAL_TIME: Nanos = 3650 * 24 * 3600 * SECOND;
-/// How much of a growing capture to see before choosing its stream and believing its display times.
-const FRAMES_TO_SETTLE: usize = 30;
 /// The compositor presents before the game does. It is followed only if nothing else appears for this long.
 const FRAMES_TO_AWAIT_A_GAME: usize = 600;
-/// A later frame can show that a display time was wrong. No swap chain queues more frames than this.
-const DISPLAY_LOOKAHEAD: usize = 8;
 
 pub struct Capture {
     /// Everything but the frames.
@@ -39,12 +38,16 @@ pub struct Capture {
     /// The settings of a run that has had its header but no frame yet.
     next_run: Option<Vec<Event>>,
     skipped: SkipLog,
+    /// None until the first piece of a growing capture.
+    followed: Option<Followed>,
+}
+
+/// The stream whose frames are handed over, and what they have shown.
+struct Followed {
+    index: usize,
+    display: Display,
     doubts: Doubts,
-    /// Fixed by the first piece, so that a followed file does not change its mind.
-    chosen: Option<usize>,
-    grid: Option<Grid>,
-    /// Frames that the last piece left behind, which the grid has already placed.
-    held_back: usize,
+    has_begun: bool,
 }
 
 impl Capture {
@@ -61,10 +64,7 @@ impl Capture {
             total_time: 0,
             next_run: None,
             skipped: SkipLog::default(),
-            doubts: Doubts::default(),
-            chosen: None,
-            grid: None,
-            held_back: 0,
+            followed: None,
         }
     }
 
@@ -75,6 +75,7 @@ impl Capture {
     /// Sends the coming frames to the stream with this key, and returns its index.
     pub fn select(&mut self, key: [&[u8]; 3]) -> Result<usize, String> {
         let key = key.map(cell::text);
+        self.stream().latest_at = self.frame_count;
         self.current = match self.streams.iter().position(|stream| stream.key == key) {
             Some(index) => index,
             // The first stream is for formats that have no keys.
@@ -82,7 +83,7 @@ impl Capture {
                 return Err(format!("there are over {MAX_STREAMS} streams, the limit; capture one process"));
             }
             None => {
-                self.streams.push(Stream::new(key.map(String::from)));
+                self.streams.push(Stream::new(key.map(String::from), self.frame_count));
                 self.streams.len() - 1
             }
         };
@@ -156,21 +157,19 @@ impl Capture {
 
     /// The frames read since the last piece, if there are any.
     pub fn piece(&mut self) -> Result<Option<Trace>, Error> {
-        let Some(index) = self.chosen.or_else(|| self.choose().ok()) else { return Ok(None) };
-        let stream = &self.streams[index];
-        let unsure = match (self.trace.basis.display, self.options.display_hz) {
-            (DisplayBasis::Capture, _) => DISPLAY_LOOKAHEAD,
-            (DisplayBasis::FrameStart, None) => usize::from(stream.is_amended),
-            // The next frame may fall on the same refresh, and hide the latest.
-            _ => 1,
+        self.stream().latest_at = self.frame_count;
+        let wanted = self.options.stream.as_deref();
+        let next = match &self.followed {
+            None => self.choose().ok().filter(|&index| self.is_ready(index)),
+            Some(followed) => choice::successor(&self.streams, followed.index, wanted)
+                .or_else(|| choice::rival(&self.streams, followed.index, wanted)),
         };
-        let hold_back = unsure.max(stream.count_trailing_totals());
-        let needed = match self.chosen {
-            None if stream.is_compositor() && self.options.stream.is_none() => FRAMES_TO_AWAIT_A_GAME,
-            None if unsure > 0 => FRAMES_TO_SETTLE,
-            _ => hold_back + 1,
-        };
-        (stream.frames.len() >= needed).then(|| self.drain(hold_back)).transpose()
+        let Some(mut followed) = next.map(|index| self.follow(index)).or(self.followed.take()) else { return Ok(None) };
+        let hold_back = self.count_unsettled(&followed);
+        let has_frames = self.streams[followed.index].frames.len() > hold_back;
+        let piece = has_frames.then(|| self.drain(&mut followed, hold_back));
+        self.followed = Some(followed);
+        piece.transpose()
     }
 
     pub fn finish(mut self) -> Result<Trace, Error> {
@@ -183,101 +182,71 @@ impl Capture {
                 self.notice(format!("skipped the last {rows} a summary of the frames above"));
             }
         }
-        self.drain(0)
-    }
-
-    fn drain(&mut self, hold_back: usize) -> Result<Trace, Error> {
-        let index = self.chosen.map_or_else(|| self.choose(), Ok)?;
-        let stream = &mut self.streams[index];
-        let gaps = stream.clock.verdict().map_err(Error::new)?;
-        if self.trace.basis.display == DisplayBasis::Capture {
-            self.doubts.weed_display_times(&mut stream.frames, self.held_back);
-        }
-        if self.chosen.is_none() {
-            self.settle(index);
-        }
-
-        let stream = &mut self.streams[index];
-        if let Some(grid) = &mut self.grid {
-            grid.place(&mut stream.frames, self.held_back);
-        }
-        self.held_back = hold_back;
-        let (mut frames, events) = stream.take_all_but(hold_back);
-        self.doubts.look_for_a_clamp(&frames);
-        settle_output(&mut self.trace.basis.output, &mut frames);
-
-        let mut piece = Trace { frames, events, ..self.trace.clone() };
-        piece.notices.extend(self.skipped.notices());
-        piece.notices.extend(stream.notice_of_runs().into_iter().chain(gaps));
-        piece.notices.extend(self.doubts.notices());
-        for (_, other) in self.streams.iter_mut().enumerate().filter(|&(other, _)| other != index) {
-            other.take_all_but(0);
-        }
-        Ok(piece)
+        let mut followed = match self.followed.take() {
+            Some(followed) => followed,
+            None => self.follow(self.choose()?),
+        };
+        let mut trace = self.drain(&mut followed, 0)?;
+        display::drop_unused(&mut trace);
+        Ok(trace)
     }
 
     fn choose(&self) -> Result<usize, Error> {
-        stream::choose(&self.streams, self.options.stream.as_deref())?.ok_or_else(Self::no_frames)
+        choice::longest(&self.streams, self.options.stream.as_deref())?.ok_or_else(Self::no_frames)
     }
 
-    /// Describes the chosen stream, and settles its basis from the frames so far.
-    fn settle(&mut self, index: usize) {
-        let (trace, stream) = (&mut self.trace, &mut self.streams[index]);
-        if trace.basis.display == DisplayBasis::Capture {
-            if stream.frames.values(Column::Output).next().is_some() && !self.doubts.condemn_display_times() {
-                trace.basis.output = OutputBasis::Display;
-                trace.lead_in = stream.lead_in.filter(|&delay| delay < doubts::LONGEST_DELAY);
-                trace.has_generated_frames = self.doubts.look_for_generated_frames(&stream.frames);
-            } else {
-                trace.basis.display = DisplayBasis::FrameStart;
-                stream.frames.remove(Column::Output);
-                stream.frames.remove(Column::Refresh);
-            }
-        }
-        trace.basis.display = match (trace.basis.display, self.options.display_hz) {
-            (DisplayBasis::Capture, _) => DisplayBasis::Capture,
-            (_, Some(refresh)) => DisplayBasis::FittedGrid(refresh),
-            (DisplayBasis::FittedGrid(refresh), None) if outruns(&stream.frames, refresh) => {
-                trace.notices.push(format!("the header claims vsync at {refresh} Hz, but frames come faster; ignored"));
-                trace.vsync = Vsync::Unknown;
-                DisplayBasis::FrameStart
-            }
-            (basis, None) => basis,
-        };
-        trace.vsync = stream.vsync().unwrap_or(trace.vsync);
-        self.grid = trace.basis.display.refresh().map(|refresh| Grid::fit(refresh, &stream.frames));
+    fn follow(&self, index: usize) -> Followed {
+        let display = Display::new(self.trace.basis.display, self.options.display_hz);
+        Followed { index, display, doubts: Doubts::default(), has_begun: false }
+    }
 
+    /// Whether a growing capture has shown enough of this stream to begin with it.
+    fn is_ready(&self, index: usize) -> bool {
         let stream = &self.streams[index];
-        trace.source.stream = Some(stream.name_among(&self.streams)).filter(|name| !name.is_empty());
-        trace.source.column = stream.column.clone().or(trace.source.column.take());
-        let others = self.streams.iter().filter(|other| other.key != stream.key && !other.frames.is_empty());
-        trace.source.other_streams = others.map(|other| other.name_among(&self.streams)).collect();
-        self.chosen = Some(index);
+        if stream.is_compositor() && self.options.stream.is_none() {
+            return stream.length() >= FRAMES_TO_AWAIT_A_GAME;
+        }
+        self.follow(index).display.unsettled_frames(stream) == 0 || stream.length() >= choice::FRAMES_TO_SETTLE
     }
-}
 
-/// Whether most frames are too short to have waited for this refresh.
-fn outruns(frames: &Table, refresh: Rate) -> bool {
-    let shortest = refresh.period() * 9 / 10;
-    2 * frames.dts(0..frames.len()).filter(|&dt| dt < shortest).count() > frames.len()
-}
-
-/// A frame that went to a terminal has the delay until its reply, or until its write if no reply ever came.
-fn settle_output(basis: &mut OutputBasis, frames: &mut Table) {
-    if frames.has(Column::Ack) {
-        *basis = OutputBasis::Acknowledgement;
-    } else if frames.has(Column::Bytes) && *basis == OutputBasis::Unmeasured {
-        *basis = OutputBasis::WriteTime;
+    fn count_unsettled(&self, followed: &Followed) -> usize {
+        let stream = &self.streams[followed.index];
+        followed.display.unsettled_frames(stream).max(stream.count_trailing_totals())
     }
-    let wait = |frames: &Table, index| match basis {
-        OutputBasis::WriteTime => Some(0.0),
-        _ => frames.get(Column::Ack, index),
-    };
-    if matches!(basis, OutputBasis::Acknowledgement | OutputBasis::WriteTime) {
-        for index in 0..frames.len() {
-            if let Some(wait) = wait(frames, index) {
-                frames.set(Column::Output, index, frames.get(Column::Draw, index).unwrap_or(0.0) + wait);
-            }
+
+    /// Hands over the stream's frames but for the last few, with all that is known of it by now.
+    fn drain(&mut self, followed: &mut Followed, hold_back: usize) -> Result<Trace, Error> {
+        let Followed { index, display, doubts, has_begun } = followed;
+        let mut piece = Trace { source: self.source_of(*index), is_continuation: *has_begun, ..self.trace.clone() };
+        *has_begun = true;
+        let stream = &mut self.streams[*index];
+        let gaps = stream.clock.verdict().map_err(Error::new)?;
+        display.judge(stream, doubts, &mut piece);
+
+        piece.first_frame = stream.taken_frames;
+        piece.first_time = stream.taken_time;
+        (piece.frames, piece.events) = stream.take_all_but(hold_back);
+        display.hold(&stream.frames);
+        doubts.look_for_a_clamp(&piece.frames);
+        if piece.basis.output != OutputBasis::Display {
+            display::settle_output(&mut self.trace.basis.output, &mut piece.frames);
+            piece.basis.output = self.trace.basis.output;
+        }
+
+        piece.notices.extend(self.skipped.notices());
+        piece.notices.extend(stream.notice_of_runs().into_iter().chain(gaps));
+        piece.notices.extend(doubts.notices());
+        Ok(piece)
+    }
+
+    fn source_of(&self, index: usize) -> Source {
+        let (stream, source) = (&self.streams[index], &self.trace.source);
+        let others = self.streams.iter().filter(|other| other.key != stream.key && other.length() > 0);
+        Source {
+            stream: Some(stream.name_among(&self.streams)).filter(|name| !name.is_empty()),
+            other_streams: others.map(|other| other.name_among(&self.streams)).collect(),
+            column: stream.column.clone().or_else(|| source.column.clone()),
+            ..source.clone()
         }
     }
 }

@@ -1,11 +1,11 @@
-//! The frames of one process and swap chain, and the choice among several.
+//! The frames of one process and swap chain.
 
-use std::{cmp::Reverse, mem::replace};
+use std::mem::replace;
 
 use super::clock::ClockCheck;
 use crate::{
     timestep::{Nanos, SECOND},
-    trace::{Column, Error, Event, Table, Unit, Vsync},
+    trace::{Column, Event, Table, Unit, Vsync},
 };
 
 const COMPOSITOR: &str = "dwm.exe";
@@ -36,15 +36,23 @@ pub struct Stream {
     pub(super) is_amended: bool,
     /// The frame after the first empty line of a list, and the unit that the list is read in.
     first_apart: Option<(usize, Unit)>,
-    taken_frames: usize,
-    taken_time: Nanos,
+    /// How many frames the whole capture had before its first row, and after its latest.
+    pub(super) began_at: usize,
+    pub(super) latest_at: usize,
+    pub(super) taken_frames: usize,
+    pub(super) taken_time: Nanos,
     restarts: usize,
     first_restart: usize,
 }
 
 impl Stream {
-    pub(super) fn new(key: [String; 3]) -> Self {
-        Self { key, ..Self::default() }
+    pub(super) fn new(key: [String; 3], began_at: usize) -> Self {
+        Self { key, began_at, ..Self::default() }
+    }
+
+    /// Its frames so far, whether they have been handed over or not.
+    pub(super) fn length(&self) -> usize {
+        self.taken_frames + self.frames.len()
     }
 
     /// Records something that happened within the latest `dt`. That belongs to the frame before the latest.
@@ -120,29 +128,7 @@ impl Stream {
     /// The process and its id, with the swap chain too unless it is the process's longest.
     pub(super) fn name_among(&self, all: &[Self]) -> String {
         let siblings = all.iter().rev().filter(|other| other.key[..2] == self.key[..2]);
-        let is_longest = siblings.max_by_key(|other| other.frames.len()).is_some_and(|longest| longest.key == self.key);
+        let is_longest = siblings.max_by_key(|other| other.length()).is_some_and(|longest| longest.key == self.key);
         self.key[..if is_longest { 2 } else { 3 }].join(" ").trim().to_owned()
-    }
-}
-
-/// The longest stream that matches `--stream`, or that is not the compositor; the first of equals. None if no stream
-/// has a frame.
-pub(super) fn choose(all: &[Stream], wanted: Option<&str>) -> Result<Option<usize>, Error> {
-    let streams = || all.iter().enumerate().filter(|(_, stream)| !stream.frames.is_empty());
-    let wanted = wanted.unwrap_or("").to_lowercase();
-    let rank = |(index, stream): (usize, &Stream)| {
-        let name = stream.key.join(" ").to_lowercase();
-        let is_exact = !wanted.is_empty() && format!(" {name} ").contains(&format!(" {wanted} "));
-        let is_game = !stream.is_compositor();
-        name.contains(&wanted).then_some((is_exact, is_game, stream.frames.len(), Reverse(index)))
-    };
-    if let Some((.., Reverse(index))) = streams().filter_map(rank).max() {
-        return Ok(Some(index));
-    }
-    let names: Vec<String> = streams().map(|(_, stream)| stream.name_among(all)).take(30).collect();
-    match names.as_slice() {
-        [] => Ok(None),
-        [only] if only.is_empty() => Err(Error::new("it has no streams to choose from; leave out --stream")),
-        _ => Err(Error::new(format!("no stream matches {wanted:?}; the streams are {names:?}"))),
     }
 }

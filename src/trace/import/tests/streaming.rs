@@ -14,13 +14,22 @@ impl Read for Trickle<'_> {
     }
 }
 
+/// The trace that is on the screen at the end.
 fn followed(text: &str) -> Result<Trace, Error> {
+    followed_with(text, &Options::default())
+}
+
+fn followed_with(text: &str, options: &Options) -> Result<Trace, Error> {
     let mut whole = Trace::default();
-    let deliver = |piece| {
-        whole.append(piece);
+    let deliver = |piece: Trace| {
+        if piece.is_continuation {
+            whole.append(piece);
+        } else {
+            whole = piece;
+        }
         true
     };
-    follow(Trickle(text.as_bytes(), 37), &Options::default(), deliver)?;
+    follow(Trickle(text.as_bytes(), 37), options, deliver)?;
     Ok(whole)
 }
 
@@ -28,13 +37,15 @@ fn assert_same(one: &Trace, other: &Trace, name: &str) {
     // A grid locks on to as many frames as it has, so it starts a little differently in a game that has just begun.
     let [frames, other_frames] = [one, other].map(|trace| {
         let mut frames = trace.frames.clone();
-        if trace.basis.display.refresh().is_some() {
+        if trace.basis.display != DisplayBasis::Capture {
             frames.remove(Column::Refresh);
         }
         frames
     });
     assert!(frames == other_frames, "{name}");
     assert_eq!((&one.events, &one.notices, one.basis), (&other.events, &other.notices, other.basis), "{name}");
+    let facts = |trace: &Trace| (trace.source.stream.clone(), trace.vsync, trace.has_generated_frames);
+    assert_eq!(facts(one), facts(other), "{name}");
 }
 
 #[test]
@@ -76,4 +87,47 @@ fn a_long_start_up_log_above_a_followed_trace_is_passed_over() {
 fn a_followed_capture_waits_for_the_game_while_only_the_compositor_presents() {
     let text = format!("Application,MsBetweenPresents\n{}{}", "dwm.exe,16.5\n".repeat(100), "a.exe,7.25\n".repeat(50));
     assert_eq!(followed(&text).unwrap().frames.duration(), 50 * 7_250_000);
+}
+
+const PRESENTS: &str = "Application,ProcessID,SyncInterval,MsBetweenPresents,MsUntilDisplayed\n";
+
+#[test]
+fn a_followed_file_is_not_judged_by_its_first_frames() {
+    let game = |count: usize, cells: &str| format!("game.exe,7,{cells}\n").repeat(count);
+    let under_vsync = "# tickscope trace 1\n# display-hz: 60\n# vsync: 1\ndt_ns\n";
+    let (fast, paced) = ("2000000\n".repeat(100), "16666667\n".repeat(100));
+    let files = [
+        ("another program first", PRESENTS.to_owned() + &"chat.exe,3,1,30,5\n".repeat(60) + &game(300, "1,16,5")),
+        ("a hidden window first", PRESENTS.to_owned() + &game(60, "1,16,NA") + &game(300, "1,16,5")),
+        ("vsync turned on", PRESENTS.to_owned() + &game(60, "0,4,5") + &game(300, "1,16,5")),
+        ("generation turned on", PRESENTS.to_owned() + &game(60, "1,16,5") + &game(300, "1,15,5\ngame.exe,7,1,1,12")),
+        ("a fast loading screen", format!("{under_vsync}{fast}{paced}{paced}")),
+        ("vsync only in the menu", format!("{under_vsync}{paced}{fast}{fast}")),
+    ];
+    for (name, text) in files {
+        let whole = open_text(&text).unwrap();
+        assert_eq!(whole.has_generated_frames, name.starts_with("generation"), "{name}");
+        assert_same(&followed(&text).unwrap(), &whole, name);
+    }
+}
+
+#[test]
+fn following_moves_on_to_a_games_next_run_unless_a_process_id_was_chosen() {
+    let run = |id: u32, count: usize| format!("game.exe,{id},1,16,5\n").repeat(count);
+    let beside_a_chat = |rows: String| rows.replace("5\ngame", "5\nchat.exe,3,1,32,5\ngame");
+    let text = PRESENTS.to_owned() + &run(7, 300) + &beside_a_chat(run(77, 100));
+    for (wanted, stream, count) in
+        [(None, "game.exe 77", 100), (Some("game"), "game.exe 77", 100), (Some("7"), "game.exe 7", 300)]
+    {
+        let options = Options { stream: wanted.map(String::from), ..Options::default() };
+        let trace = followed_with(&text, &options).unwrap();
+        assert_eq!((trace.source.stream.as_deref(), trace.frames.len()), (Some(stream), count), "{wanted:?}");
+    }
+}
+
+#[test]
+fn following_stays_with_the_first_of_two_games_that_run_side_by_side() {
+    let text =
+        PRESENTS.to_owned() + &"game.exe,7,1,16,5\n".repeat(40) + &"game.exe,8,1,16,5\ngame.exe,7,1,16,5\n".repeat(300);
+    assert_same(&followed(&text).unwrap(), &open_text(&text).unwrap(), "side by side");
 }
