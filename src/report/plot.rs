@@ -98,7 +98,7 @@ pub fn svg(chart: &Chart) -> Result<String, Box<dyn Error>> {
                 let opacity = if colour == GREY { 0.35 } else { 1.0 };
                 axes.draw_series([Polygon::new(outline, colour.mix(opacity))])?;
             } else {
-                axes.draw_series(LineSeries::new(points.iter().copied(), colour))?;
+                axes.draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?;
             }
         }
         for (row, (_, places)) in chart.marks.iter().enumerate() {
