@@ -9,6 +9,9 @@
 -- The environment variable TICKSCOPE_TRACE names another file, a folder, a FIFO, or - for standard output.
 -- TICKSCOPE_BLAME=0 leaves LuaJIT's profiler alone. The global TICKSCOPE_POLICY, say "clamp:5@60/raw", declares the
 -- policy that the game is meant to have.
+--
+-- Each section below uses only those above it: the system, the output, blame, the watched object, ticks, rows, frames,
+-- and what the game calls.
 
 assert(love and love.timer, "tickscope: require it in main.lua; in conf.lua the timer does not exist yet")
 
@@ -62,7 +65,8 @@ local strerror = bind("const char *", "strerror", "int")
 
 ---@return System
 local function unix()
-  local O_WRONLY, O_NONBLOCK, POLLOUT, SIGPIPE, SIG_IGN = 1, ffi.os == "Linux" and 2048 or 4, 4, 13, 1
+  local O_WRONLY, POLLOUT, SIGPIPE, SIG_IGN = 1, 4, 13, 1
+  local O_NONBLOCK = ffi.os == "Linux" and 2048 or 4
   local PIPE_BUF = 512 -- a pipe that is ready takes this much without blocking
   local fopen = bind("void *", "fopen", "const char *, const char *")
   local fileno = bind("int", "fileno", "void *")
@@ -136,9 +140,11 @@ local system = WINDOWS and windows() or unix()
 -- The output ----------------------------------------------------------------------------------------------------------
 -- Rows are built in C memory, so that they leave no garbage, and wait there while a reader is behind.
 
-local BACKLOG, LONGEST_ROW = 16 * 2 ^ 20, 2048 -- half an hour at 60 fps
+local BACKLOG = 16 * 2 ^ 20 -- bytes: half an hour at 60 fps
+local LONGEST_ROW = 2048
 local COMMA, NEWLINE, MINUS, POINT, ZERO = (",\n-.0"):byte(1, 5)
-local buffer, filled, sent = malloc(BACKLOG), 0, 0
+local buffer = malloc(BACKLOG)
+local filled, sent = 0, 0 -- how many of its bytes hold rows, and how many of those are written
 local destination = system.getenv("TICKSCOPE_TRACE") or ""
 local descriptor ---@type integer? Nil while a FIFO has no reader.
 local stopped = false
@@ -265,11 +271,16 @@ if destination == "-" then descriptor = take_standard_output() end
 
 local LONGEST_SAMPLE = 0.010 -- 4 ms are asked for, but some kernels count processor time in steps of 10
 local LONGEST_PREEMPTION = 0.100 -- a gap between two samples of one line is still that line's time
-local SLOW_FACTOR, SLOW_MARGIN, ALWAYS_SLOW = 1.5, 0.004, 0.050
+local MANY_SAMPLES = 3 -- so many at once mean that one call took all their time
+local DEEPEST_CALLER = 8 -- how far up the stack to look for the game's own code
+local LONGEST_PLACE = 200 -- bytes
+local SLOW_FACTOR, SLOW_MARGIN = 1.5, 0.004 -- a slow frame is this much longer than usual, by both measures
+local ALWAYS_SLOW = 0.050
 local THIS_FILE = debug.getinfo(1, "S").short_src .. ":"
 local profiler ---@type table?
 local time_at = {} ---@type table<string, number> This frame's samples, in seconds by place.
-local sampled_until, waiting = 0, false
+local sampled_until = 0
+local is_waiting = false -- for sleep or the display
 local latest_place ---@type string?
 local usual_length, usual_work = 1 / 60, 0
 
@@ -301,19 +312,19 @@ end
 ---@param samples integer
 ---@param state string
 local function take_sample(thread, samples, state)
-  if waiting or not profiler then return end
+  if is_waiting or not profiler then return end
   local place = state == "G" and "garbage collection" or profiler.dumpstack(thread, "pl", 1)
   if not is_the_games(place) then
-    for caller in profiler.dumpstack(thread, "pl\n", 8):gmatch("[^\n]+") do
+    for caller in profiler.dumpstack(thread, "pl\n", DEEPEST_CALLER):gmatch("[^\n]+") do
       place = caller
       if is_the_games(place) then break end
     end
-  elseif state == "C" and samples > 2 then
+  elseif state == "C" and samples >= MANY_SAMPLES then
     place = place_of_call(thread, place)
   end
   local time = now()
   if is_the_games(place) then
-    local has_stayed = place == latest_place or samples > 2
+    local has_stayed = place == latest_place or samples >= MANY_SAMPLES
     local longest = samples * (has_stayed and LONGEST_PREEMPTION or LONGEST_SAMPLE)
     time_at[place] = (time_at[place] or 0) + math.min(time - sampled_until, longest)
   end
@@ -328,27 +339,45 @@ local function start_profiler()
   module.start("li4", function(thread, samples, state) pcall(take_sample, thread, samples, state) end)
 end
 
+---Sums up and clears the samples of the frame that has just ended.
+---@return number work Their time in all.
+---@return string? busiest The place with the most.
+local function sum_samples()
+  local work, most = 0, 0
+  local busiest
+  for place, time in pairs(time_at) do
+    work = work + time
+    if time > most then busiest, most = place, time end
+    time_at[place] = nil
+  end
+  latest_place = nil
+  return work, busiest
+end
+
+---Moves an average over about ten frames. The limit keeps one hitch from moving it much.
+---@param average number
+---@param value number
+---@param limit number
+---@return number
+local function averaged(average, value, limit)
+  return average + (math.min(value, limit) - average) / 10
+end
+
 ---What took most of the frame that has just ended, if it was slow.
 ---@param length number
 ---@return string?
 local function blame(length)
-  local work, culprit, most = 0, nil, 0
-  for place, time in pairs(time_at) do
-    work = work + time
-    if time > most then culprit, most = place, time end
-    time_at[place] = nil
-  end
-  latest_place = nil
-  local excess, extra_work = length - usual_length, work - usual_work
-  local slow = length > ALWAYS_SLOW or (length > usual_length * SLOW_FACTOR and excess > SLOW_MARGIN)
-  -- Averages over about ten frames, which one hitch hardly moves.
-  local limit = 2 * usual_length
-  usual_length = usual_length + (math.min(length, limit) - usual_length) / 10
-  usual_work = usual_work + (math.min(work, limit) - usual_work) / 10
-  if not (slow and profiler) then return nil end
-  -- A third is enough: work that misses a refresh then waits for the next.
-  local worked = work > length / 2 or (excess > SLOW_MARGIN and extra_work > excess / 3)
-  return worked and culprit and (culprit:sub(-200):gsub('[%c,"#]', "_")) or "waiting"
+  local work, busiest = sum_samples()
+  local excess = length - usual_length
+  local is_slow = length > ALWAYS_SLOW or (length > usual_length * SLOW_FACTOR and excess > SLOW_MARGIN)
+  -- A third of the excess is enough: work that misses a refresh then waits for the next.
+  local was_busy = work > length / 2 or (excess > SLOW_MARGIN and work - usual_work > excess / 3)
+  usual_work = averaged(usual_work, work, 2 * usual_length)
+  usual_length = averaged(usual_length, length, 2 * usual_length)
+
+  if not (is_slow and profiler) then return nil end
+  if not (was_busy and busiest) then return "waiting" end
+  return (busiest:sub(-LONGEST_PLACE):gsub('[%c,"#]', "_"))
 end
 
 -- The watched object --------------------------------------------------------------------------------------------------
@@ -356,12 +385,25 @@ end
 ---What the frame under way has done. Times are in seconds.
 ---@type table<string, number?>
 local frame = { ticks = 0, sim = 0, tick = 0, update = 0, draw = 0, strayed = 0 }
-local target, watched_body, watched_world ---@type any, any, any
-local x, y, previous_x, previous_y ---@type number?, number?, number?, number?
-local seen_x, seen_y ---@type number?, number?
-local watch_problem ---@type string|false|nil False once the watch has worked.
+local target ---@type any What the game asked to watch.
+local watched_body, watched_world ---@type any, any
+local x, y ---@type number?, number? After the latest tick.
+local previous_x, previous_y ---@type number?, number? After the tick before.
+local seen_x, seen_y ---@type number?, number? At the latest look, in a tick or not.
+local watch_has_worked = false
+local first_watch_error ---@type string?
 -- World:update is only part of a tick: the game may copy the position afterwards. So the tick stays open for that.
 local tick_is_open = false
+
+local function forget_sighting()
+  seen_x, seen_y = nil, nil
+  watched_body, watched_world = nil, nil
+end
+
+local function forget_positions()
+  x, y = nil, nil
+  previous_x, previous_y = nil, nil
+end
 
 ---@return any, any
 local function locate()
@@ -378,14 +420,15 @@ end
 local function look()
   if target == nil then return nil end
   local worked, new_x, new_y = pcall(locate)
-  local distance
-  if worked and type(new_x) == "number" and type(new_y) == "number" then
-    distance = seen_x and math.sqrt((new_x - seen_x) ^ 2 + (new_y - seen_y) ^ 2)
-    seen_x, seen_y, watch_problem = new_x, new_y, false
-  else
-    if watch_problem == nil then watch_problem = worked and "it must return x and y" or tostring(new_x) end
-    seen_x, seen_y, x, y, previous_x, previous_y, watched_body, watched_world = nil, nil, nil, nil, nil, nil, nil, nil
+  if not (worked and type(new_x) == "number" and type(new_y) == "number") then
+    first_watch_error = first_watch_error or (worked and "it must return x and y" or tostring(new_x))
+    forget_sighting()
+    forget_positions()
+    return nil
   end
+  local distance = seen_x and math.sqrt((new_x - seen_x) ^ 2 + (new_y - seen_y) ^ 2)
+  seen_x, seen_y = new_x, new_y
+  watch_has_worked = true
   return distance
 end
 
@@ -393,7 +436,8 @@ end
 local function look_between_ticks()
   local distance = look()
   if tick_is_open then
-    x, y, tick_is_open = seen_x, seen_y, false
+    x, y = seen_x, seen_y
+    tick_is_open = false
   elseif distance then
     frame.strayed = frame.strayed + distance
   end
@@ -401,10 +445,12 @@ end
 
 -- Ticks ---------------------------------------------------------------------------------------------------------------
 
-local tick_is_named, in_tick, moves_before_step = false, false, false
+local tick_is_named = false -- by tickscope.tick; until then World:update is the tick
+local in_tick = false
+local moves_before_step = false -- whether the game moves the object before it calls World:update, and not after
 local ticks_so_far = 0
 local latest_tick_of = setmetatable({}, { __mode = "k" }) ---@type table<any, integer>
-local frame_has_run = false
+local frame_has_run = false -- whether the game has ticked, updated, drawn or waited since the frame began
 
 ---Several Worlds, or several named functions, share a tick until one of them runs again.
 ---@param source any
@@ -443,7 +489,8 @@ local function leave_tick(started, ...)
   in_tick = false
   if frame.ticks > 0 then
     look()
-    x, y, tick_is_open = seen_x, seen_y, not tick_is_named
+    x, y = seen_x, seen_y
+    tick_is_open = not tick_is_named
   end
   return ...
 end
@@ -457,12 +504,11 @@ if World and World.update then
   end
 end
 
--- Frames --------------------------------------------------------------------------------------------------------------
+-- Rows ----------------------------------------------------------------------------------------------------------------
 
 local FIRST_TICK_DUE = 0.25 -- a loop that has not ticked by then may have no tick that can be seen
 local early_frames = {} ---@type table<string, number?>[]? Held until it is known whether their ticks are 0 or unknown.
-local steps, recorded_time, in_callback = 0, 0, false
-local wrappers = setmetatable({}, { __mode = "k" }) ---@type table<function, boolean>
+local recorded_time = 0
 
 local function put_header()
   local flags = love.window and love.window.isOpen() and select(3, love.window.getMode()) or {}
@@ -508,16 +554,26 @@ end
 ---@param culprit string?
 local function record_frame(culprit)
   local row = frame ---@type table<string, any>
-  row.x, row.y, row.previous_x, row.previous_y, row.blame = x, y, previous_x, previous_y, culprit
+  row.x, row.y = x, y
+  row.previous_x, row.previous_y = previous_x, previous_y
+  row.blame = culprit
   recorded_time = recorded_time + row.dt
   if early_frames and ticks_so_far == 0 and recorded_time < FIRST_TICK_DUE then
-    early_frames[#early_frames + 1], frame = row, {}
+    table.insert(early_frames, row)
+    frame = {}
     return
   end
   if early_frames then put_early_frames() end
   put_row(row)
   flush()
 end
+
+-- Frames --------------------------------------------------------------------------------------------------------------
+
+local has_loaded = false -- the timer's first step after loading holds the load time, and starts no frame
+local has_started = false
+local in_callback = false
+local wrappers = setmetatable({}, { __mode = "k" }) ---@type table<function, boolean>
 
 ---Games assign their callbacks after this file has run, and some swap or chain them later.
 ---@param name "update"|"draw"
@@ -536,7 +592,8 @@ local function time_callback(name)
     if not in_tick then look_between_ticks() end
     return leave(now(), callback(...))
   end
-  love[name], wrappers[wrapper] = wrapper, true
+  love[name] = wrapper
+  wrappers[wrapper] = true
 end
 
 ---@param dt number
@@ -561,17 +618,26 @@ end
 local hidden_time = 0
 
 ---@param dt number
+local function start_recording(dt)
+  has_started = true
+  open_output()
+  if stopped then return end
+  put_header()
+  flush()
+  start_profiler()
+  begin_frame(dt)
+end
+
+---@param dt number
 local function on_step(dt)
-  if steps < 2 then
-    if is_loading() then return end
-    steps = steps + 1
-    if steps < 2 then return end -- the first step holds the load time
-    open_output()
+  if not has_started and is_loading() then return end
+  if not has_loaded then
+    has_loaded = true
+    return
+  end
+  if not has_started then
+    start_recording(dt)
     if stopped then return end
-    put_header()
-    flush()
-    start_profiler()
-    begin_frame(dt)
   elseif in_callback then
     hidden_time = hidden_time + dt
   elseif frame_has_run then
@@ -580,7 +646,7 @@ local function on_step(dt)
     record_frame(blame(length))
     begin_frame(length)
     hidden_time = 0
-  else
+  else -- stepped twice running
     frame.dt = frame.dt + dt
   end
   time_callback("update")
@@ -600,9 +666,11 @@ local function count_as_waiting(module, name)
   local wait = module and module[name]
   if not (module and wait) then return end
   module[name] = function(...)
-    waiting, frame_has_run = true, true
+    frame_has_run = true
+    is_waiting = true
     wait(...)
-    waiting, sampled_until, latest_place = false, now(), nil
+    is_waiting = false
+    sampled_until, latest_place = now(), nil
   end
 end
 count_as_waiting(love.timer, "sleep")
@@ -610,16 +678,17 @@ count_as_waiting(love.graphics, "present")
 
 local warned_idle = false
 local function warn_if_idle()
-  if steps >= 2 or warned_idle then return end
+  if has_started or warned_idle then return end
   say("nothing is being recorded: love.run must call love.timer.step() once a frame")
   warned_idle = true
 end
 
 if love.event then
+  local PUMPS_BEFORE_WARNING = 100 -- love.run pumps once a frame
   local pump, pumps = love.event.pump, 0
   function love.event.pump(...)
     pumps = pumps + 1
-    if pumps == 100 then warn_if_idle() end
+    if pumps == PUMPS_BEFORE_WARNING then warn_if_idle() end
     in_callback = false -- a callback whose error the game caught never returned
     return pump(...)
   end
@@ -629,8 +698,8 @@ end
 local function finish()
   local PATIENCE = 2 -- for a reader that is behind, in whole seconds of os.time
   warn_if_idle()
-  if watch_problem then say("the watch never gave a position: " .. watch_problem) end
-  if steps < 2 or stopped then return end
+  if first_watch_error and not watch_has_worked then say("the watch never gave a position: " .. first_watch_error) end
+  if not has_started or stopped then return end
   if frame_has_run then record_frame(nil) end
   put_early_frames()
   local deadline = os.time() + PATIENCE
@@ -662,8 +731,9 @@ end
 ---@param object function|table|userdata|nil A Body, a table with x and y, or a function that returns one, or x and y.
 function tickscope.watch(object)
   if object == target then return end
-  target, seen_x, seen_y, watched_body, watched_world = object, nil, nil, nil, nil
-  if object == nil then x, y, previous_x, previous_y = nil, nil, nil, nil end
+  target = object
+  forget_sighting()
+  if object == nil then forget_positions() end
 end
 
 ---Notes where the watched object is drawn, in the watch's coordinates. The first call of a frame counts.
