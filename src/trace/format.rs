@@ -1,4 +1,4 @@
-//! Writes format 1. `import::native` reads it.
+//! Writes format 1. `import::formats::native` reads it.
 
 use std::fmt;
 
