@@ -59,20 +59,25 @@ pub fn names(causes: impl Iterator<Item = Cause>) -> String {
 pub fn coverage(account: &Account) -> Vec<(String, String)> {
     let cleared = names(account.cleared());
     let mut facts = Vec::from_iter((!cleared.is_empty()).then(|| fact("not found", cleared)));
-    facts.extend(
-        account.included.iter().map(|(cause, graver)| fact("included", format!("{cause}, in the finding {graver}"))),
-    );
-    let mut remedies: Vec<&str> = Vec::new();
-    for unchecked in &account.unchecked {
-        if !remedies.contains(&unchecked.remedy) {
-            remedies.push(unchecked.remedy);
-        }
+    for (graver, causes) in grouped(account.included.iter().map(|&(cause, graver)| (graver, cause))) {
+        facts.push(fact("included", format!("{causes}, in the finding {graver}")));
     }
-    for remedy in remedies {
-        let causes = account.unchecked.iter().filter(|unchecked| unchecked.remedy == remedy);
-        facts.push(fact("unchecked", format!("{}. {remedy}", names(causes.map(|unchecked| unchecked.cause)))));
+    for (remedy, causes) in grouped(account.unchecked.iter().map(|unchecked| (unchecked.remedy, unchecked.cause))) {
+        facts.push(fact("unchecked", format!("{causes}. {remedy}")));
     }
     facts
+}
+
+/// Each key in the order in which it first comes, with the names of its causes.
+fn grouped<K: PartialEq>(pairs: impl Iterator<Item = (K, Cause)>) -> impl Iterator<Item = (K, String)> {
+    let mut groups: Vec<(K, Vec<Cause>)> = Vec::new();
+    for (key, cause) in pairs {
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, causes)) => causes.push(cause),
+            None => groups.push((key, vec![cause])),
+        }
+    }
+    groups.into_iter().map(|(key, causes)| (key, names(causes.into_iter())))
 }
 
 pub fn verdict(account: &Account) -> Block {
