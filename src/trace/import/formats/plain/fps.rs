@@ -10,41 +10,11 @@ const USUAL_FPS: RangeInclusive<f64> = 18.0..=2000.0;
 const LOW_FPS: Range<f64> = 2.0..18.0;
 /// Whole numbers of this size are more like counts of frames than like the milliseconds of a common display.
 const LOW_WHOLE_FPS: Range<f64> = 12.0..16.0;
-
-/// A frame rate that games keep to, and how closely the milliseconds of such a game match it, as shares of a frame.
-struct Pace {
-    fps: f64,
-    jitter: f64,
-    drift: f64,
-}
-
-impl Pace {
-    /// Under vsync the frames average out to the refresh.
-    const fn of_display(fps: f64) -> Self {
-        Self { fps, jitter: 0.1, drift: 0.01 }
-    }
-
-    /// A limiter that sleeps is less exact.
-    const fn of_limiter(fps: f64) -> Self {
-        Self { fps, jitter: 0.1, drift: 0.021 }
-    }
-
-    /// Whether most values are near the milliseconds of its frame, and average out to them.
-    fn fits(&self, values: &[f64]) -> bool {
-        let errors = values.iter().map(|value| value * self.fps / 1e3 - 1.0);
-        let near: Vec<f64> = errors.filter(|error| error.abs() < self.jitter).collect();
-        let mean = near.iter().sum::<f64>() / near.len() as f64;
-        4 * near.len() >= 3 * values.len() && mean.abs() <= self.drift
-    }
-}
-
-/// The milliseconds of these are no usual rate. Those of 50 fps are, so they must be steadier than a game at 20 fps.
-const SLOW_PACES: [Pace; 4] = [
-    Pace { jitter: 0.025, ..Pace::of_limiter(50.0) },
-    Pace::of_limiter(30.0),
-    Pace::of_limiter(24.0),
-    Pace::of_limiter(15.0),
-];
+/// Slow games are limited to these rates, whose milliseconds are no usual rate. With each is how far a frame may stray,
+/// which is little at 50 fps, since 20 is a rate too.
+const SLOW_LIMITS: [(f64, f64); 4] = [(50.0, 0.025), (30.0, JITTER), (24.0, JITTER), (15.0, JITTER)];
+/// How far a steady game's frames stray from their period, as a share of it.
+const JITTER: f64 = 0.1;
 /// The common displays, but for 100 Hz: its 10 ms could as well be a limit of 10 fps.
 const REFRESH_RATES: [f64; 8] = [60.0, 75.0, 90.0, 120.0, 144.0, 165.0, 240.0, 360.0];
 
@@ -60,9 +30,10 @@ pub enum Likeness {
 impl Likeness {
     pub fn of(series: &Series, median: f64) -> Self {
         let values: Vec<f64> = series.values().collect();
+        let is_under_vsync = REFRESH_RATES.iter().any(|&rate| is_in_refreshes(&values, rate));
         if USUAL_FPS.contains(&median) {
-            let is_limited = SLOW_PACES.iter().any(|pace| pace.fits(&values));
-            return if is_limited { Self::Times } else { Self::Rates };
+            let is_limited = SLOW_LIMITS.iter().any(|&(rate, jitter)| is_limited_to(&values, rate, jitter));
+            return if is_limited || is_under_vsync { Self::Times } else { Self::Rates };
         }
         if !LOW_FPS.contains(&median) {
             return Self::Times;
@@ -74,15 +45,38 @@ impl Likeness {
         // A hitch is a spike among times, and a dip among rates.
         let spikes = count_isolated(&values, |value| value > 2.0 * median);
         let dips = count_isolated(&values, |value| value > 0.0 && value < median / 2.0);
-        let is_in_step_with_a_display = REFRESH_RATES.iter().any(|&rate| Pace::of_display(rate).fits(&values));
-        if spikes > dips || (is_in_step_with_a_display && dips == spikes) {
+        if spikes > dips || (is_under_vsync && dips == spikes) {
             Self::Times
-        } else if dips > 1 && spikes == 0 && !is_in_step_with_a_display {
+        } else if dips > 1 && spikes == 0 && !is_under_vsync {
             Self::Rates
         } else {
             Self::Either
         }
     }
+}
+
+/// Whether most values are the milliseconds of a frame at this rate.
+fn is_limited_to(values: &[f64], rate: f64, jitter: f64) -> bool {
+    /// A limiter that sleeps whole milliseconds gives 34 for 33.3.
+    const DRIFT: f64 = 0.021;
+    are_small(values.iter().map(|value| value * rate / 1e3 - 1.0), jitter, DRIFT)
+}
+
+/// Whether most values are the milliseconds of a whole number of refreshes, and a good many of just one.
+fn is_in_refreshes(values: &[f64], rate: f64) -> bool {
+    /// Under vsync the frames average out to the refresh.
+    const DRIFT: f64 = 0.01;
+    let refreshes = values.iter().map(|value| value * rate / 1e3);
+    let single = refreshes.clone().filter(|count| (count - 1.0).abs() < JITTER).count();
+    4 * single >= values.len() && are_small(refreshes.map(|count| count - count.round().max(1.0)), JITTER, DRIFT)
+}
+
+/// Whether most errors are within `jitter`, and the mean of those is within `drift`.
+fn are_small(errors: impl ExactSizeIterator<Item = f64>, jitter: f64, drift: f64) -> bool {
+    let count = errors.len();
+    let small: Vec<f64> = errors.filter(|error| error.abs() < jitter).collect();
+    let mean = small.iter().sum::<f64>() / small.len() as f64;
+    4 * small.len() >= 3 * count && mean.abs() <= drift
 }
 
 /// How many values are unusual between two that are not. A menu or a loading screen lasts longer.
