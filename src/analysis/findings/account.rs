@@ -64,11 +64,15 @@ impl<'a> Survey<'a> {
 
     /// Says so if leaving out start-up hides a long frame.
     pub fn start_up_notice(&self) -> Option<String> {
-        let start_up = self.slow.judged.start;
-        let longest = self.trace.frames.dts(0..start_up).max()?;
+        let start_ups = &self.slow.start_ups;
+        let longest = start_ups.frames().map(|index| self.trace.frames.dt(index)).max()?;
         (!self.slow.judged.is_empty() && longest - self.slow.median >= visible::LOST_TIME).then(|| {
-            let frames = count(start_up as u64, "frame");
-            format!("the findings leave out the first {frames} as start-up; the longest took {}", duration(longest))
+            let frames = count(start_ups.frames().count() as u64, "frame");
+            let left_out = match start_ups.runs() {
+                1 if start_ups.contains(0) => format!("the first {frames} as start-up"),
+                runs => format!("{frames} as the start-up of {}", count(runs as u64, "run")),
+            };
+            format!("the findings leave out {left_out}; the longest took {}", duration(longest))
         })
     }
 

@@ -44,7 +44,7 @@ pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&Lan
     let stays_fast =
         |lane: &&LaneSummary| slow.slowdowns.is_empty() && 2 * slow.median < 3 * lane.subject.policy.rate().period();
     match cause {
-        _ if slow.judged.len() < LEAST_FRAMES => Some(MORE_FRAMES),
+        _ if trace.frames.len() - slow.start_ups.frames().count() < LEAST_FRAMES => Some(MORE_FRAMES),
         Cause::NoisyClock | Cause::UnevenDisplay if !has_display_times => Some(DISPLAY_TIMES),
         Cause::Spiral if trace.frames.has(Column::Update) => None,
         Cause::RateMismatch | Cause::BoundaryJitter | Cause::SlowMotion | Cause::Spiral | Cause::TickBudget

@@ -43,7 +43,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn new(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Self {
+    pub fn new(trace: &Trace, slow: &SlowFrames, accounted_for: &[usize]) -> Self {
         if trace.basis.display == DisplayBasis::FrameStart || slow.judged.len() < 2 {
             return Self::default();
         }
@@ -51,7 +51,7 @@ impl Display {
         let locked = display.grid.filter(|&grid| trace.basis.display == DisplayBasis::Capture && is_locked(slow, grid));
         // No filter mends a loop that runs at another rate than the display.
         let beats = display.grid.is_some_and(|grid| !is_locked(slow, grid));
-        let mut explained = Nearby::new(isolated, QUEUE_FRAMES, QUEUE_FRAMES);
+        let mut explained = Nearby::new(accounted_for, QUEUE_FRAMES, QUEUE_FRAMES);
         let mut shown = slow.judged.clone().filter_map(|index| Some((index, trace.display(index)?)));
         let Some((mut previous, mut previous_delay)) = shown.next() else { return display };
         let mut previous_interval = slow.median;

@@ -52,7 +52,8 @@ pub fn finding(trace: &Trace, slow: &SlowFrames) -> Option<Finding> {
         if skipped.is_empty() {
             continue;
         }
-        let is_at_an_end = skipped.start == judged.start || skipped.end == judged.end;
+        let spans_a_restart = slow.start_ups.contains(skipped.start) || slow.start_ups.contains(skipped.end);
+        let is_at_an_end = skipped.start == judged.start || skipped.end == judged.end || spans_a_restart;
         let least = if is_at_an_end { IN_FLIGHT } else { LEAST_HOLD.max(usual * 3 / 4) };
         // The game's own slow frames have their own finding.
         let around = skipped.start..judged.end.min(index + 1);

@@ -8,11 +8,12 @@ mod late;
 mod lengths;
 mod pacing;
 mod slow;
+mod start_up;
 
 use std::ops::Range;
 
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
-pub use self::{late::HitchLoss, slow::SlowFrames};
+pub use self::{late::HitchLoss, slow::SlowFrames, start_up::StartUps};
 use super::finding::Finding;
 use crate::{
     analysis::work::{Phase, Split},
@@ -74,10 +75,10 @@ pub struct Evenness {
 
 impl Evenness {
     pub(super) fn new(trace: &Trace, slow: &SlowFrames) -> Self {
-        let isolated = slow.isolated();
+        let accounted_for = slow.accounted_for();
         Self {
-            pacing: Pacing::new(trace, slow, &isolated),
-            display: Display::new(trace, slow, &isolated),
+            pacing: Pacing::new(trace, slow, &accounted_for),
+            display: Display::new(trace, slow, &accounted_for),
             held: held::finding(trace, slow),
         }
     }

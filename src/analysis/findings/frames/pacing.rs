@@ -48,10 +48,10 @@ pub struct Pacing {
 }
 
 impl Pacing {
-    pub fn new(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Self {
+    pub fn new(trace: &Trace, slow: &SlowFrames, accounted_for: &[usize]) -> Self {
         let frames = &trace.frames;
-        let mut pacing = Self { waves: waves(trace, slow, isolated), ..Self::default() };
-        let mut explained = Nearby::new(isolated, 0, RECOVERY_FRAMES);
+        let mut pacing = Self { waves: waves(trace, slow, accounted_for), ..Self::default() };
+        let mut explained = Nearby::new(accounted_for, 0, RECOVERY_FRAMES);
         let mut lengths = slow.judged.clone().zip(frames.dts(slow.judged.clone()));
         let mut previous = lengths.next().map_or(0, |(_, dt)| dt);
         for (index, dt) in lengths {
@@ -132,9 +132,9 @@ impl Pacing {
     }
 }
 
-fn waves(trace: &Trace, slow: &SlowFrames, isolated: &[usize]) -> Evidence {
+fn waves(trace: &Trace, slow: &SlowFrames, accounted_for: &[usize]) -> Evidence {
     let (frames, judged) = (&trace.frames, slow.judged.clone());
-    let mut explained = Nearby::new(isolated, 0, WAVE_FRAMES + RECOVERY_FRAMES);
+    let mut explained = Nearby::new(accounted_for, 0, WAVE_FRAMES + RECOVERY_FRAMES);
     let mut crowded = Nearby::new(&slow.crowded, 0, 0);
     let later = (judged.start + WAVE_FRAMES).min(judged.end)..judged.end;
     let changes = frames.dts(later.clone()).zip(frames.dts(judged)).map(|(dt, earlier)| (dt - earlier).abs());

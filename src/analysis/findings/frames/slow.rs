@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{
     grid::{self, Grid},
     lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample, usual_length},
+    start_up::StartUps,
 };
 use crate::{
     analysis::findings::{nearby::Nearby, visible},
@@ -13,8 +14,6 @@ use crate::{
     trace::{DisplayBasis, Table, Trace, Vsync},
 };
 
-/// A game's first frames hold its loading, which is nobody's stutter.
-const START_UP_FRAMES: usize = 5;
 /// Fewer slow frames in a row are hitches, since the median of their neighbours is still a normal frame.
 const LEAST_SLOWDOWN_FRAMES: usize = NEIGHBOURS;
 /// A slowdown goes on through this many normal frames in a row.
@@ -56,8 +55,8 @@ impl Pace {
     }
 
     /// A game that restarts may have other settings, so each run has its own pace.
-    fn of_runs(trace: &Trace, whole: &Self) -> Vec<Self> {
-        let judged = Run::all(trace).into_iter().map(|run| run.frames.start.max(whole.frames.start)..run.frames.end);
+    fn of_runs(trace: &Trace, start_ups: &StartUps, whole: &Self) -> Vec<Self> {
+        let judged = Run::all(trace).into_iter().map(|run| start_ups.skip(run.frames.start)..run.frames.end);
         let pace = |frames| if frames == whole.frames { whole.clone() } else { Self::of(&trace.frames, frames) };
         judged.filter(|frames| frames.len() >= 2).map(pace).collect()
     }
@@ -70,7 +69,8 @@ impl Pace {
 
 #[derive(Debug, Default)]
 pub struct SlowFrames {
-    /// The frames after start-up.
+    pub start_ups: StartUps,
+    /// The frames after the first run's start-up.
     pub judged: Range<usize>,
     /// The mean length of a frame while the game runs well.
     pub usual: Nanos,
@@ -89,16 +89,16 @@ pub struct SlowFrames {
 impl SlowFrames {
     pub fn new(trace: &Trace) -> Self {
         let frames = &trace.frames;
-        // A cut is no start-up.
-        let judged = START_UP_FRAMES.saturating_sub(trace.first_frame).min(frames.len())..frames.len();
+        let start_ups = StartUps::new(trace);
+        let judged = start_ups.skip(0)..frames.len();
         if judged.len() < 2 {
-            return Self { judged, ..Self::default() };
+            return Self { start_ups, judged, ..Self::default() };
         }
         let lengths = sorted_sample(judged.clone(), |index| Some(frames.dt(index)));
         let refresh = trace.basis.display.refresh().map(Rate::period);
         let timer = grid::coarse_timer(&lengths);
         let whole = Pace::of(frames, judged.clone());
-        let runs = Pace::of_runs(trace, &whole);
+        let runs = Pace::of_runs(trace, &start_ups, &whole);
         let mut slow = Self {
             usual: whole.usual,
             median: lengths[lengths.len() / 2],
@@ -110,6 +110,7 @@ impl SlowFrames {
                 .flat_map(|run| slowdowns(frames, run.frames.clone(), run.slow_length(timer)))
                 .collect(),
             runs,
+            start_ups,
             judged,
             ..Self::default()
         };
@@ -137,6 +138,14 @@ impl SlowFrames {
         indices
     }
 
+    /// The frames, in order, whose unevenness is already accounted for: the isolated ones, and those of start-up.
+    pub fn accounted_for(&self) -> Vec<usize> {
+        let mut indices = self.isolated();
+        indices.extend(self.start_ups.frames().filter(|index| self.judged.contains(index)));
+        indices.sort_unstable();
+        indices
+    }
+
     fn find_misses(&mut self, trace: &Trace, is_refresh_known: bool) {
         let Some(grid) = self.grid.filter(|grid| grid.interval >= LEAST_MISS) else { return };
         let usual = grid.usual_count * grid.interval;
@@ -145,7 +154,8 @@ impl SlowFrames {
             let late = Late { index, excess: dt - usual };
             let is_near = (grid.interval / 2..grid.interval * 5 / 2).contains(&late.excess);
             let is_in_slower_run = || self.usual_at(index) - self.usual >= grid.interval / 2;
-            if is_near && !is_in_slower_run() && self.slowdown_at(index).is_none() && !is_absorbed(trace, late) {
+            let is_claimed = || self.start_ups.contains(index) || self.slowdown_at(index).is_some();
+            if is_near && !is_in_slower_run() && !is_claimed() && !is_absorbed(trace, late) {
                 match grid.missed(dt) {
                     Some(1) => by_one.push(late),
                     Some(_) => by_two.push(late),
@@ -165,8 +175,8 @@ impl SlowFrames {
     /// `scatter` is the median jump in length from one frame to the next.
     fn find_hitches(&mut self, trace: &Trace, scatter: Nanos) {
         let (frames, judged) = (&trace.frames, self.judged.clone());
-        let already_found = self.isolated();
-        let mut misses = Nearby::new(&already_found, 0, 0);
+        let accounted_for = self.accounted_for();
+        let mut claimed = Nearby::new(&accounted_for, 0, 0);
         let (mut hitches, mut crowded) = (Vec::new(), Vec::new());
         // A frame that stands out from its neighbours' median stands out from one of these three.
         let glances = |index: usize| {
@@ -175,7 +185,7 @@ impl SlowFrames {
         };
         for index in uncalm_blocks(frames, judged.clone()).flatten() {
             let dt = frames.dt(index);
-            if misses.covers(index) || !glances(index).iter().any(|&other| stands_out(dt, other)) {
+            if claimed.covers(index) || !glances(index).iter().any(|&other| stands_out(dt, other)) {
                 continue;
             }
             match self.late_at(frames, index).filter(|&late| !is_absorbed(trace, late)) {

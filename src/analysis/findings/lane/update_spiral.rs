@@ -8,6 +8,7 @@ use crate::{
         findings::{
             cause::Cause,
             finding::{Evidence, Finding},
+            frames::StartUps,
         },
         words::{count, duration, percent},
     },
@@ -35,11 +36,14 @@ pub fn update_spirals(trace: &Trace, policy: Option<&Policy>) -> Vec<Range<usize
         let work = update_before(frames, index);
         work >= LEAST_UPDATE && work as f64 >= FILLING_SHARE * frames.dt(index) as f64
     };
+    let start_ups = StartUps::new(trace);
+    // A cut has no start-up, and also begins in the middle of things.
+    let begins_a_run = |start: usize| start == 1 || start_ups.contains(start - 1);
     let mut spirals = Vec::new();
     let mut start = 1;
     for end in (1..=frames.len()).filter(|&index| index == frames.len() || !is_filled(index)) {
         if (end - start) as u64 >= LEAST_FRAMES {
-            spirals.extend(climb(frames, start..end).or_else(|| pinned(frames, start..end, policy?)));
+            spirals.extend(climb(frames, start..end).or_else(|| pinned(frames, start..end, policy?).filter(|_| begins_a_run(start))));
         }
         start = end + 1;
     }
@@ -60,13 +64,12 @@ fn climb(frames: &Table, run: Range<usize>) -> Option<Range<usize>> {
     is_sustained.then_some(foot..run.end)
 }
 
-/// A run that was already at the policy's limit when the trace began, and whose updates outlast that limit.
+/// Filled frames whose updates outlast the policy's limit. Where a run of the game begins so, there was no climb to see.
 fn pinned(frames: &Table, run: Range<usize>, policy: &Policy) -> Option<Range<usize>> {
-    const LATEST_START: usize = 5;
     let limit = 1e9 / policy.lowest_full_speed_fps()?;
     let mean_work = run.clone().map(|index| update_before(frames, index) as f64).sum::<f64>() / run.len() as f64;
     let runs_several = limit >= 1.5 * policy.rate().period() as f64;
-    (run.start <= LATEST_START && runs_several && mean_work >= limit).then_some(run)
+    (runs_several && mean_work >= limit).then_some(run)
 }
 
 pub fn update_spiral_finding(trace: &Trace, spirals: &[Range<usize>], remedies: &Remedies) -> Option<Finding> {

@@ -12,7 +12,7 @@ use super::{
 use crate::analysis::findings::{
     cause::Cause,
     finding::{Evidence, Finding},
-    frames::{HitchLoss, SlowFrames},
+    frames::{HitchLoss, SlowFrames, StartUps},
     nearby::Nearby,
     visible,
 };
@@ -52,6 +52,8 @@ struct Previous {
 
 pub struct Watch<'a> {
     trace: &'a Trace,
+    start_ups: &'a StartUps,
+    /// The first frame past the start-up of the current run.
     first_judged: usize,
     hitches: Nearby<'a>,
     /// The spirals that the trace's updates show, from the current frame on.
@@ -75,7 +77,7 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(
         trace: &'a Trace,
-        slow: &SlowFrames,
+        slow: &'a SlowFrames,
         hitches: &'a [usize],
         update_spirals: &'a [Range<usize>],
         subject: &Subject,
@@ -86,7 +88,8 @@ impl<'a> Watch<'a> {
         let is_raw = subject.presentation() == Some(Presentation::Raw);
         Self {
             trace,
-            first_judged: slow.judged.start,
+            start_ups: &slow.start_ups,
+            first_judged: 0,
             hitches: Nearby::new(hitches, 0, if smooths(policy) { FILTERED_FRAMES } else { 1 }),
             update_spirals,
             is_observed: subject.is_observed(),
@@ -113,7 +116,7 @@ impl<'a> Watch<'a> {
         self.running += frame.dt;
         let ticks = self.ticks(frame);
         let now = Previous { index: frame.index, lag: frame.lag, ticks, had_trigger: frame.trigger.is_some() };
-        let previous = self.previous.replace(now).unwrap_or(Previous { ticks: Ticks::default(), ..now });
+        let previous = self.previous.replace(now).unwrap_or_else(|| self.start_afresh(now));
         if frame.index < self.first_judged {
             return self.lost_time.add_start_up(frame.dropped);
         }
@@ -147,6 +150,13 @@ impl<'a> Watch<'a> {
         } else if !self.is_observed && (ticks.work - previous.ticks.work).abs() >= visible::ERROR {
             self.uneven_work.add(frame.index, error);
         }
+    }
+
+    /// Stands in for the frame before the first of a segment, or the first after a pause.
+    #[cold]
+    fn start_afresh(&mut self, first: Previous) -> Previous {
+        self.first_judged = self.start_ups.skip(first.index);
+        Previous { ticks: Ticks::default(), ..first }
     }
 
     #[inline]
