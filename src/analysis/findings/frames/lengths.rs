@@ -1,11 +1,8 @@
-//! What is usual among a trace's frame lengths.
+//! Statistics of frame lengths, quick at any length of trace.
 
 use std::ops::Range;
 
-use crate::{
-    timestep::{Nanos, SECOND},
-    trace::Table,
-};
+use crate::{timestep::Nanos, trace::Table};
 
 /// A frame's norm is the median of this many frames on either side.
 pub const NEIGHBOURS: usize = 8;
@@ -39,34 +36,4 @@ pub fn sorted_sample(range: Range<usize>, value: impl Fn(usize) -> Option<Nanos>
     let mut values: Vec<Nanos> = runs.filter_map(value).collect();
     values.sort_unstable();
     values
-}
-
-/// The pace of the trace's fastest tenth, or of its fastest second of play, however much of the rest is slower.
-pub fn usual_length(frames: &Table, judged: Range<usize>) -> Nanos {
-    // A run counts as if it were no faster than this, or a second in a menu would outweigh a minute of play.
-    const FASTEST: Nanos = SECOND / 144;
-    let run = (judged.len() / 4).clamp(NEIGHBOURS, 3 * NEIGHBOURS).min(judged.len());
-    let stride = run.max(judged.len() / (8 * SAMPLE));
-    let starts = (judged.start..=judged.end - run).step_by(stride);
-    let mut means: Vec<Nanos> = starts.map(|start| mean_length(frames, start..start + run)).collect();
-    means.sort_unstable();
-    // Frames that outrun any display are a menu or a loading screen, unless they are most of the trace.
-    let racing = means.partition_point(|&mean| mean < SECOND / 330);
-    if means[..racing].iter().sum::<Nanos>() < means[racing..].iter().sum() {
-        means.drain(..racing);
-    }
-    let weight = |mean: &Nanos| *mean.min(&FASTEST);
-    let mut to_pass = means.iter().map(weight).sum::<Nanos>() / 10;
-    let reached = means.iter().find(|mean| {
-        to_pass -= weight(mean);
-        to_pass < 0
-    });
-    let mut to_last = SECOND * 3 / 4;
-    let sustained = means.iter().filter(|&&mean| mean >= FASTEST * 9 / 10).find(|&&mean| {
-        to_last -= mean.saturating_mul(stride as Nanos);
-        to_last <= 0
-    });
-    // The tenth is the steadier figure, so the second stands in only where it is plainly faster.
-    let tenth = reached.copied().unwrap_or(0);
-    sustained.copied().filter(|&mean| mean < tenth - tenth / 20).unwrap_or(tenth)
 }

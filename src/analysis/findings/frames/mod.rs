@@ -9,6 +9,7 @@ mod lengths;
 mod pacing;
 mod slow;
 mod start_up;
+mod usual;
 
 use std::ops::Range;
 

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::{
     grid::{self, Grid},
-    lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample, usual_length},
+    lengths::{NEIGHBOURS, jump, mean_length, median_length, sorted_sample},
     start_up::StartUps,
+    usual::{least_slowdown, usual_length},
 };
 use crate::{
     analysis::findings::{nearby::Nearby, visible},
@@ -18,8 +19,6 @@ use crate::{
 const LEAST_SLOWDOWN_FRAMES: usize = NEIGHBOURS;
 /// A slowdown goes on through this many normal frames in a row.
 const SLOWDOWN_GAP: usize = 2;
-/// From 144 fps to 91, or with a quarter of the frame, from 60 to 48. Smaller changes are a scene's ordinary ups and downs.
-const LEAST_SLOWDOWN: Nanos = 4 * MILLISECOND;
 /// A refresh at 250 Hz. A faster display hides a miss.
 const LEAST_MISS: Nanos = 4 * MILLISECOND;
 /// Without a known refresh, fewer frames of double length may be chance.
@@ -63,7 +62,7 @@ impl Pace {
 
     /// The length from which a frame can be part of a slowdown.
     fn slow_length(&self, timer: Option<Nanos>) -> Nanos {
-        self.usual + LEAST_SLOWDOWN.max(self.usual / 4).max(self.scatter * 3 / 2).max(timer.unwrap_or(0))
+        self.usual + least_slowdown(self.usual).max(self.scatter * 3 / 2).max(timer.unwrap_or(0))
     }
 }
 

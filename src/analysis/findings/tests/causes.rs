@@ -259,6 +259,23 @@ fn a_slowdown_stays_one_however_much_of_the_trace_it_takes() {
 }
 
 #[test]
+fn a_fifth_of_a_second_at_full_pace_makes_the_rest_a_slowdown() {
+    for (fast, slow) in [(FRAME_MS, 50.0), (FRAME_MS, 22.0), (1000.0 / 144.0, 25.0)] {
+        for (slow_before, fast_frames) in [(0, 17), (0, 40), (1000, 12), (1000, 30)] {
+            let trace = frames([vec![slow; slow_before], vec![fast; fast_frames], vec![slow; 3000]].concat());
+            let falls = format!("from {} to", crate::analysis::words::number(1000.0 / fast));
+            assert_says(&only(&analyse(&trace, &[]), Slowdown).summary, &falls);
+        }
+    }
+}
+
+#[test]
+fn a_limiter_that_catches_up_after_a_stall_does_not_set_the_pace() {
+    let trace = frames([vec![33.3; 300], vec![380.0], vec![10.0; 15], vec![33.3; 300]].concat());
+    only(&analyse(&trace, &[]), Hitch);
+}
+
+#[test]
 fn drops_and_spikes_are_found_at_high_frame_rates() {
     for (fast, slow) in [(240.0, 112.0), (144.0, 85.0), (60.0, 47.0)] {
         only(&analyse(&frames([vec![1000.0 / fast; 900], vec![1000.0 / slow; 300]].concat()), &[]), Slowdown);
