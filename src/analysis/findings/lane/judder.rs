@@ -24,6 +24,7 @@ const SMALL_JUMPS_ONE_IN: u64 = 200;
 #[derive(Debug)]
 pub struct Judder {
     usual_dt: Nanos,
+    step: Nanos,
     /// Steps in a usual frame.
     ratio: f64,
     usual_ticks: u64,
@@ -36,7 +37,7 @@ pub struct Judder {
 impl Judder {
     pub fn new(usual_dt: Nanos, step: Nanos) -> Self {
         let ratio = usual_dt as f64 / step as f64;
-        Self { usual_dt, ratio, usual_ticks: ratio.round() as u64, evidence: Evidence::default(), extra: 0, missing: 0 }
+        Self { usual_dt, step, ratio, usual_ticks: ratio.round() as u64, evidence: Evidence::default(), extra: 0, missing: 0 }
     }
 
     #[inline]
@@ -62,14 +63,36 @@ impl Judder {
             count(evidence.count, "frame"),
             percent(evidence.share(frames)),
         );
-        let blended = context.policy().with_presentation(Presentation::Interpolate).short_name();
-        let otherwise = match cause {
-            Cause::BoundaryJitter => "Or steady the tick count with a snap, nearest or hysteresis stage.".into(),
-            _ => format!("Or match the tick rate to the frame rate ({}).", context.remedies.change_tick_rate),
-        };
-        let advice = format!("Interpolate ({blended}): {}. {otherwise}", context.remedies.interpolate);
         let basis = if context.lane.measures_motion() { Basis::Measured } else { Basis::Modelled };
-        Some(Finding { basis, ..context.finding(cause, evidence, summary, advice) })
+        Some(Finding { basis, ..context.finding(cause, evidence, summary, advice(context, cause)) })
+    }
+
+    /// A mismatch that shows as `slow_motion`, because the limit cuts every frame to the same ticks.
+    pub fn behind_the_limit(&self, context: &Context, slow_motion: &Finding) -> Option<Finding> {
+        let most_ticks = context.lane.largest_burst;
+        // A limit of one tick ties the ticks to the frames by design.
+        let is_cut = most_ticks > 1 && context.lane.triggers > 0 && self.ratio > most_ticks as f64;
+        let from_whole_ticks = (self.ratio - self.ratio.round()).abs() * self.step as f64;
+        if !is_cut || from_whole_ticks < visible::ERROR as f64 {
+            return None;
+        }
+        let summary = format!(
+            "{} fps cannot divide {} ticks a second evenly. The limit of {most_ticks} ticks turns that into slow \
+             motion. With a higher limit, frames would run {} and {} ticks, and motion that is drawn raw would judder.",
+            fps(self.usual_dt),
+            context.policy().rate(),
+            self.ratio.floor(),
+            self.ratio.ceil(),
+        );
+        Some(Finding {
+            cause: Cause::RateMismatch,
+            basis: Basis::Modelled,
+            // The slow motion already accounts for the time.
+            impact_ms: 0.0,
+            summary,
+            advice: advice(context, Cause::RateMismatch),
+            ..slow_motion.clone()
+        })
     }
 
     fn explain(&self, context: &Context, short_deltas: Option<(u64, Nanos)>) -> (Cause, String) {
@@ -115,4 +138,13 @@ impl Judder {
         );
         (Cause::RateMismatch, why)
     }
+}
+
+fn advice(context: &Context, cause: Cause) -> String {
+    let blended = context.policy().with_presentation(Presentation::Interpolate).short_name();
+    let otherwise = match cause {
+        Cause::BoundaryJitter => "Or steady the tick count with a snap, nearest or hysteresis stage.".into(),
+        _ => format!("Or match the tick rate to the frame rate ({}).", context.remedies.change_tick_rate),
+    };
+    format!("Interpolate ({blended}): {}. {otherwise}", context.remedies.interpolate)
 }

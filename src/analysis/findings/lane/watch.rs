@@ -229,17 +229,20 @@ impl<'a> Watch<'a> {
         let stands_apart = |finding: &Finding| spiral.is_none() || finding.frame_count > SPIRAL_LEAD_IN;
         let budget = self.budget.finding(&context, cost).filter(stands_apart);
         let lost_time = self.lost_time.finding(&context, self.running).filter(stands_apart);
-        let judder = self.judder.as_ref().and_then(|judder| judder.finding(&context, explained.short_deltas));
+        let judder = self.judder.as_ref().and_then(|judder| {
+            let seen = judder.finding(&context, explained.short_deltas);
+            seen.or_else(|| judder.behind_the_limit(&context, lost_time.as_ref()?))
+        });
         let is_overloaded = spiral.is_some() || budget.is_some();
         // A game that runs at the wrong speed is off in every frame.
         let is_off_speed =
             lost_time.is_some() && lane.speed.is_some_and(|speed| (speed - 1.0).abs() >= visible::SPEED_ERROR);
         let is_passed_on = explained.frames && smooths(context.policy());
         let findings = [
-            judder.filter(stands_apart).filter(|_| !explained.error),
             self.uneven_work(&context).filter(|_| !is_overloaded),
             self.unexplained(&context).filter(|_| !explained.error && !is_passed_on && !is_off_speed),
             lost_time.filter(|_| !explained.lost_time),
+            judder.filter(stands_apart).filter(|_| !explained.error),
             spiral,
             budget,
         ];

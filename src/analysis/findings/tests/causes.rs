@@ -32,6 +32,10 @@ fn each_planted_cause_is_found_and_nothing_else() {
         ("60hz,jitter=0.3ms", "clamp:5/raw", 0, &[BoundaryJitter]),
         ("10hz", "clamp:5", 0, &[SlowMotion]),
         ("10hz", "carry:2", 0, &[SlowMotion]),
+        ("7hz", "godot", 0, &[SlowMotion, RateMismatch]),
+        ("25hz", "drop:2/raw", 0, &[SlowMotion, RateMismatch]),
+        ("20hz", "drop:2/raw", 0, &[SlowMotion]),
+        ("50hz", "drop:1/raw", 0, &[SlowMotion]),
         ("60hz", "unbounded", 19, &[Spiral]),
         ("60hz", "clamp:5", 19, &[Spiral]),
         ("60hz", "clamp:5", 14, &[TickBudget]),
@@ -116,6 +120,13 @@ fn frames_that_alternate_or_scatter_are_uneven_pacing() {
     for trace in patterns.map(|lengths| pattern(lengths, 600)).into_iter().chain([scattered]) {
         only(&analyse(&trace, &[]), UnevenPacing);
     }
+}
+
+/// Such frames start under a millisecond from an even 144 fps, and the longer one is shorter than any at 110 fps.
+#[test]
+fn frames_that_alternate_by_under_4_ms_cannot_be_seen() {
+    assert_eq!(causes(&analyse(&pattern(&[5.0, 8.9], 1200), &[])), []);
+    only(&analyse(&pattern(&[4.9, 9.0], 1200), &[]), UnevenPacing);
 }
 
 #[test]

@@ -88,7 +88,9 @@ proptest! {
         let analysis = analyse_at_cost(&frames(damaged(lengths, &damages)), &[policy], cost);
         let speed = percent(analysis.lanes[0].speed.unwrap()) + " speed";
         for finding in &analysis.account.findings {
-            prop_assert!(finding.impact_ms > 0.0 && finding.impact_ms <= analysis.frames.total_ms, "{finding:?}");
+            let is_behind_the_limit = finding.cause == Cause::RateMismatch && analysis.account.has(Cause::SlowMotion);
+            prop_assert!(finding.impact_ms > 0.0 || is_behind_the_limit, "{finding:?}");
+            prop_assert!(finding.impact_ms <= analysis.frames.total_ms, "{finding:?}");
             prop_assert!((1..=600).contains(&finding.frame_count) && finding.frames.is_sorted() && finding.worst_frame < 600);
             prop_assert!(!finding.summary.contains("% speed") || finding.summary.contains(&speed));
         }
