@@ -60,6 +60,13 @@ fn each_case_leads_with_its_cause_and_its_figures() {
 }
 
 #[test]
+fn json_counts_the_slow_frames_as_the_text_does() {
+    let expected = serde_json::json!({"count": 60, "hitches": 0, "missed_refreshes": 60, "others": 0});
+    assert_eq!(report("missed-refresh")["slow_frames"], expected);
+    assert!(stdout(&["report", &case("missed-refresh")]).contains("60 (60 missed a refresh)"));
+}
+
+#[test]
 fn a_spiral_is_not_also_a_hitch() {
     assert!(!causes(&report("love-spiral")).contains(&"hitch"));
     assert_eq!(causes(&report("love-heavy")), ["spiral"]);

@@ -33,7 +33,6 @@ pub struct Account {
     /// Causes that are there, each with the graver one whose finding holds them. They must not read as cleared.
     #[serde(skip)]
     pub included: Vec<(Cause, Cause)>,
-    #[serde(skip)]
     pub slow_frames: SlowCounts,
 }
 

@@ -13,6 +13,8 @@ mod usual;
 
 use std::ops::Range;
 
+use serde::{Serialize, Serializer};
+
 use self::{blame::Blame, display::Display, pacing::Pacing, slow::Late};
 pub use self::{late::HitchLoss, slow::SlowFrames, start_up::StartUps};
 use super::finding::Finding;
@@ -53,6 +55,17 @@ impl SlowCounts {
 
     pub fn total(self) -> usize {
         self.hitches + self.missed_refreshes + self.others
+    }
+}
+
+impl Serialize for SlowCounts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([
+            ("count", self.total()),
+            ("hitches", self.hitches),
+            ("missed_refreshes", self.missed_refreshes),
+            ("others", self.others),
+        ])
     }
 }
 
