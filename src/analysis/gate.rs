@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     lanes::Origin,
-    timestep::{STAGES, parse_duration},
+    timestep::{TriggerKind, parse_duration},
 };
 
 const OPERATORS: [(&str, &[Ordering]); 7] = [
@@ -264,6 +264,6 @@ fn is_countable(metric: &str, key: &str) -> bool {
     if metric == metrics::lane::TICKS_PER_FRAME.key {
         key.parse::<u64>().is_ok_and(|ticks| ticks.to_string() == key)
     } else {
-        STAGES.iter().any(|stage| stage.name() == key)
+        TriggerKind::ALL.iter().any(|kind| kind.name() == key)
     }
 }

@@ -18,6 +18,10 @@ pub enum TriggerKind {
 }
 
 impl TriggerKind {
+    /// Every kind.
+    pub const ALL: &[Self] =
+        &[Self::MaxDt, Self::Outlier, Self::Clamp, Self::Drop, Self::Carry, Self::Reset, Self::Resync, Self::Budget];
+
     /// The stage's name.
     #[must_use]
     pub fn name(self) -> &'static str {

@@ -52,6 +52,7 @@ fn a_gate_that_is_misspelt_or_unmeasured_is_an_error_even_where_nothing_happened
         "trigger>0",
         "triggers.max>0",
         "trigger_kinds.clam>0",
+        "trigger_kinds.snap>0",
         "ticks_per_frame.two>0",
         "hitch.count>0",
         "hich>0",
