@@ -1,6 +1,6 @@
 //! A policy: a rule, a tick rate and a presentation.
 
-use super::{Count, Filter, Overload, Preset, Rate, Rule, SECOND, preset::StepRounding};
+use super::{Count, Filter, Nanos, Overload, Preset, Rate, Rule, SECOND, preset::StepRounding};
 
 /// How a frame is drawn from the last two states.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -122,22 +122,44 @@ impl Policy {
     /// unless its frames divide the step exactly.
     #[must_use]
     pub fn lowest_full_speed_fps(&self) -> Option<f64> {
-        let step = SECOND as f64 / self.rate.as_hz();
+        let most_leftover = if self.rule.count == Count::Nearest { 0.5 } else { 1.0 };
+        let steps = self.longest_frame(most_leftover)?;
+        let is_under_a_nanosecond = steps * (SECOND as f64) < self.rate.as_hz();
+        Some(if is_under_a_nanosecond { f64::INFINITY } else { self.rate.as_hz() / steps })
+    }
+
+    /// The most steps that one frame may catch up, or `None` if no stage sets a number or a time.
+    #[must_use]
+    pub fn limit_in_ticks(&self) -> Option<f64> {
+        self.longest_frame(0.0)
+    }
+
+    /// Whether both the ticks of a frame and the debt stay limited, however long an overload lasts.
+    #[must_use]
+    pub fn limits_catch_up(&self) -> bool {
+        match self.rule.overload {
+            Overload::Carry(_) => false,
+            Overload::Budget(_) => true,
+            _ => self.limit_in_ticks().is_some(),
+        }
+    }
+
+    /// The longest frame that meets no limit, after one that left `leftover`. Both are in steps.
+    fn longest_frame(&self, leftover: f64) -> Option<f64> {
+        let in_steps = |time: Nanos| time as f64 * self.rate.as_hz() / SECOND as f64;
         let filter_limits = self.rule.filters.iter().filter_map(|filter| match *filter {
-            Filter::MaxDt(limit) => Some(limit as f64),
-            Filter::Outlier(steps) => Some(f64::from(steps) * step),
-            Filter::Mean { guard, .. } => guard.map(|guard| guard as f64),
+            Filter::MaxDt(limit) => Some(in_steps(limit)),
+            Filter::Outlier(steps) => Some(steps.into()),
+            Filter::Mean { guard, .. } => guard.map(in_steps),
             Filter::Snap(_) | Filter::Smooth => None,
         });
-        // A limit on the accumulator also counts what the frame before left over.
-        let most_leftover = if self.rule.count == Count::Nearest { step / 2.0 } else { step };
+        // A limit on the accumulator also counts the leftover.
         let overload_limit = match self.rule.overload {
-            Overload::Drop(steps) | Overload::Carry(steps) => Some(f64::from(steps) * step),
-            Overload::Clamp(steps) | Overload::Reset(steps) => Some(f64::from(steps) * step - most_leftover),
-            Overload::ClampTime(limit) | Overload::Resync(limit) => Some(limit as f64 - most_leftover),
+            Overload::Drop(steps) | Overload::Carry(steps) => Some(steps.into()),
+            Overload::Clamp(steps) | Overload::Reset(steps) => Some(f64::from(steps) - leftover),
+            Overload::ClampTime(limit) | Overload::Resync(limit) => Some(in_steps(limit) - leftover),
             Overload::Unbounded | Overload::Budget(_) => None,
         };
-        let longest_frame = filter_limits.chain(overload_limit).reduce(f64::min)?;
-        Some(if longest_frame < 1.0 { f64::INFINITY } else { SECOND as f64 / longest_frame })
+        filter_limits.chain(overload_limit).reduce(f64::min)
     }
 }

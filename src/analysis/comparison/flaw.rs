@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{findings::visible, lane_summary::LaneSummary, millis},
-    timestep::{Overload, Presentation},
+    timestep::Presentation,
 };
 
 /// Frames this long, at this rate or below, are a slide show.
@@ -39,11 +39,9 @@ pub fn error_ms(lane: &LaneSummary) -> Option<f64> {
 /// Whether a stall can leave it with any number of ticks to run, at once or as a debt.
 pub fn is_unlimited(lane: &LaneSummary) -> bool {
     let policy = &lane.subject.policy;
-    match policy.rule().overload() {
-        Overload::Budget(_) => false,
-        Overload::Carry(_) => true,
-        _ => policy.lowest_full_speed_fps().is_none() && !lane.subject.is_observed(),
-    }
+    // An observed game may have a limit that no frame met.
+    let is_unknown = lane.subject.is_observed() && policy.limit_in_ticks().is_none();
+    !policy.limits_catch_up() && !is_unknown
 }
 
 fn wall_ms(lane: &LaneSummary) -> Option<f64> {

@@ -33,7 +33,7 @@ pub fn all(trace: &Trace, scope: &Scope) -> Vec<Policy> {
             at_rate.retain(is_bounded);
         }
         // An engine may offer nothing as low as the ceiling.
-        let limit = |policy: &Policy| limit_in_ticks(policy).unwrap_or(f64::MAX);
+        let limit = |policy: &Policy| policy.limit_in_ticks().unwrap_or(f64::MAX);
         let lowest = at_rate.iter().map(limit).fold(f64::MAX, f64::min);
         at_rate.retain(|policy| scope.ceiling.is_none_or(|ceiling| limit(policy) <= ceiling.max(lowest) + 0.01));
         policies.extend(at_rate);
@@ -65,24 +65,6 @@ pub fn limits_in_ticks(rate: Rate) -> Vec<u32> {
     let mut ticks = LIMITS.map(|limit| (limit as f64 / 1e9 * rate.as_hz() - 0.05).ceil().max(2.0) as u32).to_vec();
     ticks.dedup();
     ticks
-}
-
-/// The most steps that a frame may catch up, if there is a most.
-pub fn limit_in_ticks(policy: &Policy) -> Option<f64> {
-    let in_ticks = |time: Nanos| time as f64 / 1e9 * policy.rate().as_hz();
-    let filters = policy.rule().filters().iter().filter_map(|filter| match *filter {
-        Filter::MaxDt(time) | Filter::Mean { guard: Some(time), .. } => Some(in_ticks(time)),
-        Filter::Outlier(ticks) => Some(ticks.into()),
-        _ => None,
-    });
-    let overload = match policy.rule().overload() {
-        Overload::Clamp(ticks) | Overload::Drop(ticks) | Overload::Carry(ticks) | Overload::Reset(ticks) => {
-            Some(ticks.into())
-        }
-        Overload::ClampTime(time) | Overload::Resync(time) => Some(in_ticks(time)),
-        _ => None,
-    };
-    filters.chain(overload).reduce(f64::min)
 }
 
 fn filter_chains(trace: &Trace) -> Vec<Vec<Filter>> {
@@ -120,15 +102,7 @@ pub fn is_simple(rule: &Rule) -> bool {
         && !rule.skips_idle()
 }
 
-/// Whether both the burst and the backlog stay limited however long an overload lasts.
+/// Whether its step is fixed, and no overload can pile up ticks without limit.
 pub fn is_bounded(policy: &Policy) -> bool {
-    match policy.rule().overload() {
-        Overload::Carry(_) => false,
-        Overload::Budget(_) => true,
-        _ => limit_in_ticks(policy).is_some() && policy.rule().count().is_fixed(),
-    }
-}
-
-pub fn smooths(policy: &Policy) -> bool {
-    policy.rule().filters().iter().any(|filter| !matches!(filter, Filter::MaxDt(_)))
+    policy.rule().count().is_fixed() && policy.limits_catch_up()
 }

@@ -1,11 +1,8 @@
 //! Which of several scores is best: only a difference that a player could see counts, and then the simplest wins.
 
-use super::{
-    candidates::{limit_in_ticks, smooths},
-    score::Score,
-};
+use super::score::Score;
 use crate::{
-    analysis::{findings::visible, millis},
+    analysis::{findings::visible, lane_summary::smooths, millis},
     timestep::{Nanos, Policy, Presentation},
 };
 
@@ -77,7 +74,7 @@ impl Judge<'_> {
     fn upheaval(&self, score: &Score) -> impl Ord + use<> {
         let policy = &score.policy;
         let rate = policy.rate().as_hz();
-        let limit = limit_in_ticks(policy).unwrap_or(f64::MAX) / rate;
+        let limit = policy.limit_in_ticks().unwrap_or(f64::MAX) / rate;
         (
             policy.rate() != self.base.rate(),
             policy.rule() != self.base.rule(),
@@ -95,7 +92,7 @@ impl Judge<'_> {
     }
 
     pub fn best_for_each_limit<'s>(&self, scores: &'s [Score]) -> Vec<&'s Policy> {
-        let key = |score: &Score| (score.policy.rate(), limit_in_ticks(&score.policy).map(f64::round));
+        let key = |score: &Score| (score.policy.rate(), score.policy.limit_in_ticks().map(f64::round));
         let mut keys: Vec<_> = Vec::new();
         for score in scores {
             if !keys.contains(&key(score)) {
@@ -112,7 +109,7 @@ impl Judge<'_> {
         let has_its_limit = |score: &&Score| {
             best.is_none_or(|best| {
                 score.policy.rate() == best.policy.rate()
-                    && limit_in_ticks(&score.policy) == limit_in_ticks(&best.policy)
+                    && score.policy.limit_in_ticks() == best.policy.limit_in_ticks()
             })
         };
         let alike = || scores.iter().filter(has_its_limit);

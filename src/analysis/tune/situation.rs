@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::candidates::{Scope, is_bounded, limit_in_ticks, limits_in_ticks};
+use super::candidates::{Scope, is_bounded, limits_in_ticks};
 use crate::{
     analysis::findings::update_spirals,
     engines::Engine,
@@ -77,12 +77,12 @@ impl Situation {
         let base = if is_variable { own.with_rate(Rate::DEFAULT) } else { own.clone() };
         let policy = Some(&base).filter(|_| is_known && lane.subject.spelling().is_some());
         // Where the game's limit is unknown, it may be as low as any on offer.
-        let limit = policy.and_then(limit_in_ticks).unwrap_or_else(|| limits_in_ticks(base.rate())[0].into());
+        let limit = policy.and_then(Policy::limit_in_ticks).unwrap_or_else(|| limits_in_ticks(base.rate())[0].into());
 
         let step = base.rate().period();
         let is_hit = |&index: &usize| trace.frames.dt(index) as f64 > limit * step as f64;
         let hits: Vec<usize> = lane.frames.clone().filter(is_hit).collect();
-        let most_ticks = if policy.is_some_and(|policy| limit_in_ticks(policy).is_none()) { f64::MAX } else { limit };
+        let most_ticks = if policy.is_some_and(|policy| policy.limit_in_ticks().is_none()) { f64::MAX } else { limit };
         let given = Some(plan.tick_cost(lane.frames.end - 1)).filter(|&time| time > 0);
         let in_slow_frames = cost_in(trace, &hits, step, most_ticks).filter(|_| hits.len() >= LEAST_HITS);
         let measured = lane.subject.game().and_then(|game| measured_cost(trace, game, &hits, in_slow_frames));
