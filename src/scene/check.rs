@@ -44,6 +44,11 @@ pub fn run(policy: &Policy) -> [Check; 4] {
     [determinism(policy), smoothness(policy), hitch_recovery(policy), step_rate(policy)]
 }
 
+/// Whether a policy passes, in a fraction of the time: a fixed step stands in for running the scene.
+pub fn passes(policy: &Policy) -> bool {
+    policy.rule().count().is_fixed() && [hitch_recovery, smoothness, step_rate].iter().all(|check| check(policy).passed)
+}
+
 fn steady(fps: u16) -> impl Iterator<Item = Nanos> {
     let rate = Rate::hz(fps);
     (0..).map(move |frame| rate.time_of(frame + 1) - rate.time_of(frame))
@@ -141,6 +146,8 @@ fn slow_frames(policy: &Policy) -> Trial {
 
 fn stall(policy: &Policy) -> Trial {
     let mut stepper = Stepper::new(policy);
+    // A `budget` stage limits nothing while ticks are free.
+    stepper.set_tick_cost(MILLISECOND);
     let due = (10.0 * policy.rate().as_hz()) as u64;
     let frames = steady(60).take(60).chain([10 * SECOND]).chain(steady(60).take(60));
     let burst = frames.map(|dt| stepper.advance_nanos(dt).ticks).max().unwrap_or(0);
@@ -191,6 +198,11 @@ mod tests {
         for policy in ["drop:13@50", "unity/interpolate", "drop:8@100"] {
             assert_eq!(failures(policy), [""; 0], "{policy}");
         }
+    }
+
+    #[test]
+    fn a_budget_limits_the_catch_up() {
+        assert_eq!(failures("budget:8ms"), [""; 0]);
     }
 
     #[test]

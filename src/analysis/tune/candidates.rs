@@ -1,7 +1,10 @@
 //! The policies that `tune` tries: what the game's engine offers, or stages that take a few lines to put in a game.
 
+use rayon::prelude::*;
+
 use crate::{
     engines::Engine,
+    scene::check,
     timestep::{Count, Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate, Rule},
     trace::{DisplayBasis, Trace},
 };
@@ -18,27 +21,41 @@ pub struct Scope<'a> {
     /// Whether `base` is the game's.
     pub is_current: bool,
     pub rates: Vec<Rate>,
+    /// From the highest down. One is tried only if the ceiling is too low for all of `rates`.
+    pub lower_rates: Vec<Rate>,
     /// The most ticks that a frame may be allowed.
     pub ceiling: Option<f64>,
 }
 
-pub fn all(trace: &Trace, scope: &Scope) -> Vec<Policy> {
-    let mut policies = Vec::new();
-    for &rate in &scope.rates {
-        let mut at_rate: Vec<Policy> = match scope.engine.and_then(|engine| engine.choices(scope.base, rate)) {
-            Some(choices) => choices.into_iter().map(|choice| choice.policy).collect(),
-            None => own_loops(trace, scope, rate),
-        };
-        if at_rate.iter().any(is_bounded) {
-            at_rate.retain(is_bounded);
-        }
-        // An engine may offer nothing as low as the ceiling.
-        let limit = |policy: &Policy| policy.limit_in_ticks().unwrap_or(f64::MAX);
-        let lowest = at_rate.iter().map(limit).fold(f64::MAX, f64::min);
-        at_rate.retain(|policy| scope.ceiling.is_none_or(|ceiling| limit(policy) <= ceiling.max(lowest) + 0.01));
-        policies.extend(at_rate);
+impl Scope<'_> {
+    /// None if the loop is the game's own.
+    pub fn engines_choices(&self, rate: Rate) -> Option<Vec<Policy>> {
+        Some(self.engine?.choices(self.base, rate)?.into_iter().map(|choice| choice.policy).collect())
     }
-    policies
+}
+
+/// Every one of them passes `check`.
+pub fn all(trace: &Trace, scope: &Scope) -> Vec<Policy> {
+    let at = |&rate: &Rate| at_rate(trace, scope, rate);
+    let policies: Vec<Policy> = scope.rates.iter().flat_map(at).collect();
+    if !policies.is_empty() {
+        return policies;
+    }
+    scope.lower_rates.iter().map(at).find(|policies| !policies.is_empty()).unwrap_or_default()
+}
+
+fn at_rate(trace: &Trace, scope: &Scope, rate: Rate) -> Vec<Policy> {
+    // An engine that can only draw raw, or has no fixed step, gives way to a loop of the game's own.
+    let offered = scope.engines_choices(rate).filter(|offered| offered.is_empty() || offered.iter().any(check::passes));
+    let mut policies = offered.unwrap_or_else(|| own_loops(trace, scope, rate));
+    if policies.iter().any(is_bounded) {
+        policies.retain(is_bounded);
+    }
+    // An engine may offer nothing as low as the ceiling.
+    let limit = |policy: &Policy| policy.limit_in_ticks().unwrap_or(f64::MAX);
+    let lowest = policies.iter().map(limit).fold(f64::MAX, f64::min);
+    policies.retain(|policy| scope.ceiling.is_none_or(|ceiling| limit(policy) <= ceiling.max(lowest) + 0.01));
+    policies.into_par_iter().filter(check::passes).collect()
 }
 
 /// `drop` keeps the phase and is otherwise as good as any other limit, so no other is proposed.

@@ -40,13 +40,9 @@ fn keeps_up(score: &Score, fastest: &Score) -> bool {
     score.speed >= fastest.speed - if costs_frames { OVERLOADED_SPEED_TOLERANCE } else { visible::SPEED_ERROR / 2.0 }
 }
 
-/// Extrapolation overshoots at every collision, and raw drawing judders on other displays. No figure here shows either.
-fn presentation_rank(score: &Score) -> u8 {
-    match score.policy.presentation() {
-        Presentation::Interpolate => 0,
-        Presentation::Extrapolate => 1,
-        Presentation::Raw => 2,
-    }
+/// Extrapolation overshoots at every collision, which no figure here shows.
+fn overshoots(score: &Score) -> bool {
+    score.policy.presentation() == Presentation::Extrapolate
 }
 
 impl Judge<'_> {
@@ -64,8 +60,9 @@ impl Judge<'_> {
         };
         let fastest = fastest_of(false).or_else(|| fastest_of(true))?;
         left.retain(|score| keeps_up(score, fastest));
-        let rank = left.iter().map(|score| presentation_rank(score)).min()?;
-        left.retain(|score| presentation_rank(score) == rank);
+        if !left.iter().all(|score| overshoots(score)) {
+            left.retain(|score| !overshoots(score));
+        }
         let unbeaten = left.iter().filter(|score| !left.iter().any(|other| looks_better(other, score)));
         unbeaten.min_by_key(|score| self.upheaval(score)).copied()
     }
@@ -113,7 +110,7 @@ impl Judge<'_> {
             })
         };
         let alike = || scores.iter().filter(has_its_limit);
-        let smoothest = alike().min_by_key(|score| (presentation_rank(score), (score.error * 100.0) as i64));
+        let smoothest = alike().min_by_key(|score| (overshoots(score), (score.error * 100.0) as i64));
         let quickest = alike().min_by_key(|score| (score.delay_p99 * 100.0) as i64);
         smoothest.into_iter().chain(quickest).map(|score| &score.policy)
     }

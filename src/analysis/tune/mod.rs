@@ -57,6 +57,11 @@ pub enum TuneError {
     TooShort(usize),
     #[error("{0} cannot tick at those rates; leave out --tick-rates, or give whole numbers")]
     NoSuchRate(&'static str),
+    #[error(
+        "at those tick rates a policy needs a higher limit to pass `tickscope check`, and ticks are not known to be \
+         cheap enough for one; leave out --tick-rates, or give their cost with --tick-cost"
+    )]
+    LimitTooLow,
     #[error("no policy meets --max-delay: the least delay (p99) on this trace is {}; allow that much", span(*.0))]
     DelayOutOfReach(f64),
 }
@@ -72,32 +77,21 @@ struct Finalist {
 pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sync) -> Result<Tuning, TuneError> {
     let situation = Situation::new(trace, plan).filter(|situation| situation.frames.len() >= LEAST_FRAMES);
     let situation = situation.ok_or(TuneError::TooShort(trace.frames.len()))?;
-    let policies = candidates::all(trace, &situation.scope(&goal.tick_rates));
-    if let (true, Some(engine)) = (policies.is_empty(), situation.engine) {
-        return Err(TuneError::NoSuchRate(engine.name));
-    }
+    let policies = policies_to_try(trace, &situation, goal)?;
     let judge = Judge { max_delay: goal.max_delay, base: &situation.base };
     let sampled: Vec<Score> =
         policies.par_iter().map(|policy| Score::of_sample(trace, plan, policy, &situation.frames)).collect();
 
-    let contenders = judge.best_for_each_limit(&sampled);
-    let mut lanes: Vec<LaneSpec> = Vec::new();
-    let current_policy = situation.current.as_ref().filter(|_| situation.has_policy()).map(|_| &situation.base);
-    for policy in contenders.iter().copied().chain(current_policy).chain(judge.extremes(&sampled)) {
-        if lanes.iter().all(|lane| lane.subject.policy != *policy) {
-            lanes.push(plan.what_if(policy, situation.frames.clone()));
-        }
-    }
-    lanes.extend(situation.current.clone().filter(|current| current.subject.is_observed()));
-    let share = 1.0 / lanes.len() as f64;
-    let run = |lane| Finalist::run(trace, lane, |done| progress(done * share));
-    let mut finalists: Vec<Finalist> = lanes.par_iter().with_max_len(1).map(run).collect();
+    let current_policy = situation.has_policy().then_some(&situation.base);
+    let best_for_each_limit = judge.best_for_each_limit(&sampled).into_iter();
+    let contenders = best_for_each_limit.chain(current_policy).chain(judge.extremes(&sampled));
+    let mut finalists = run_finalists(trace, plan, &situation, contenders, progress);
     let observed = finalists.pop_if(|finalist| finalist.summary.subject.is_observed());
 
     let find = |policy: &Policy| finalists.iter().find(|finalist| finalist.score.policy == *policy);
     let eligible = finalists.iter().map(|finalist| &finalist.score).filter(|score| policies.contains(&score.policy));
-    let Some(pick) = judge.best(eligible).and_then(|best| find(&best.policy)) else {
-        let least = finalists.iter().map(|finalist| finalist.score.delay_p99).fold(f64::MAX, f64::min);
+    let Some(pick) = judge.best(eligible.clone()).and_then(|best| find(&best.policy)) else {
+        let least = eligible.map(|score| score.delay_p99).fold(f64::MAX, f64::min);
         return Err(TuneError::DelayOutOfReach(least));
     };
     // An observed game's policy is judged by the same forecast as the candidates, so that its errors cancel.
@@ -109,21 +103,15 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
     let reasoning = Reasoning {
         trace,
         situation: &situation,
+        is_rate_given: !goal.tick_rates.is_empty(),
         now: current.as_ref().map(|now| &now.summary),
         pick: &pick.summary,
         keeps: kept.is_some(),
     };
     let chosen = kept.unwrap_or(pick);
-    let mut shown = vec![chosen];
-    for finalist in &finalists {
-        let is_current = current_policy == Some(&finalist.score.policy) && finalist.score.policy != chosen.score.policy;
-        if is_current || !shown.iter().any(|other| finalist.repeats(other)) {
-            shown.push(finalist);
-        }
-    }
     Ok(Tuning {
         recommended: chosen.summary.clone(),
-        candidates: shown.into_iter().map(|finalist| finalist.summary.clone()).collect(),
+        candidates: worth_showing(chosen, &finalists, current_policy),
         keep_current: kept.is_some(),
         searched: policies.len(),
         engine: situation.engine.map(|engine| engine.name),
@@ -140,6 +128,49 @@ pub fn tune(trace: &Trace, plan: &Plan, goal: &Goal, progress: impl Fn(f64) + Sy
             .zip(situation.current.as_ref())
             .map(|(now, lane)| LaneSummary { subject: lane.subject.clone(), ..now.summary }),
     })
+}
+
+fn policies_to_try(trace: &Trace, situation: &Situation, goal: &Goal) -> Result<Vec<Policy>, TuneError> {
+    let scope = situation.scope(&goal.tick_rates);
+    let policies = candidates::all(trace, &scope);
+    let is_on_offer = |&rate: &Rate| scope.engines_choices(rate).is_none_or(|choices| !choices.is_empty());
+    match situation.engine {
+        _ if !policies.is_empty() => Ok(policies),
+        Some(engine) if !scope.rates.iter().any(is_on_offer) => Err(TuneError::NoSuchRate(engine.name)),
+        _ => Err(TuneError::LimitTooLow),
+    }
+}
+
+/// Runs each policy once on the whole trace. An observed game comes last.
+fn run_finalists<'a>(
+    trace: &Trace,
+    plan: &Plan,
+    situation: &Situation,
+    policies: impl Iterator<Item = &'a Policy>,
+    progress: impl Fn(f64) + Sync,
+) -> Vec<Finalist> {
+    let mut lanes: Vec<LaneSpec> = Vec::new();
+    for policy in policies {
+        if lanes.iter().all(|lane| lane.subject.policy != *policy) {
+            lanes.push(plan.what_if(policy, situation.frames.clone()));
+        }
+    }
+    lanes.extend(situation.current.clone().filter(|current| current.subject.is_observed()));
+    let share = 1.0 / lanes.len() as f64;
+    let run = |lane| Finalist::run(trace, lane, |done| progress(done * share));
+    lanes.par_iter().with_max_len(1).map(run).collect()
+}
+
+/// The chosen one first, then the current policy and the others that differ.
+fn worth_showing(chosen: &Finalist, finalists: &[Finalist], current: Option<&Policy>) -> Vec<LaneSummary> {
+    let mut shown = vec![chosen];
+    for finalist in finalists {
+        let is_current = current == Some(&finalist.score.policy) && finalist.score.policy != chosen.score.policy;
+        if is_current || !shown.iter().any(|other| finalist.repeats(other)) {
+            shown.push(finalist);
+        }
+    }
+    shown.into_iter().map(|finalist| finalist.summary.clone()).collect()
 }
 
 impl Finalist {

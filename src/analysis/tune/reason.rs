@@ -19,6 +19,8 @@ use crate::{
 pub struct Reasoning<'a> {
     pub trace: &'a Trace,
     pub situation: &'a Situation,
+    /// Whether the user listed the tick rates to try.
+    pub is_rate_given: bool,
     /// The game as it is, if its policy is known.
     pub now: Option<&'a LaneSummary>,
     /// The best candidate, even if the current policy is kept.
@@ -67,6 +69,7 @@ impl Reasoning<'_> {
             .chain(sentences)
             .chain(self.foreign_error())
             .chain(self.missing_limit())
+            .chain(self.failed_check())
             .collect::<Vec<_>>()
             .join(" ")
     }
@@ -108,9 +111,18 @@ impl Reasoning<'_> {
         Some(sentence.into())
     }
 
+    /// A fault of the current policy that this trace's frames may not bring out.
+    fn failed_check(&self) -> Option<String> {
+        let (check, current) = (self.situation.failed_check?, &self.situation.base);
+        if current.rule().count().is_fixed() && current.presentation() == Presentation::Raw {
+            let judders = "The current policy draws raw, so it judders at any frame rate that does not divide the tick rate.";
+            return Some(judders.into());
+        }
+        is_bounded(current).then(|| format!("The current policy fails `tickscope check` on {check}."))
+    }
+
     pub fn notes(&self, plan: &Plan) -> Vec<String> {
         let chosen = if self.keeps { &self.situation.base } else { &self.pick.subject.policy };
-        let is_fixed = chosen.rule().count().is_fixed();
         let workload = self.game().and_then(|game| game.workload);
         let is_faster = self.now.is_some_and(|now| self.pick.fps > now.fps.map(|fps| 1.5 * fps));
         let notes = [
@@ -120,10 +132,6 @@ impl Reasoning<'_> {
                     && self.situation.engine.is_none_or(|engine| engine.settings(chosen).is_none()),
                 "This trace has no display times, so filters cannot be judged and were not tried. If the game ran \
                  under vsync, pass --display-hz.",
-            ),
-            (
-                is_fixed && chosen.presentation() == Presentation::Raw,
-                "It draws raw, which judders wherever the frame rate does not divide the tick rate.",
             ),
             (
                 self.keeps && self.game().is_some_and(|game| game.presentation().is_none()),
@@ -146,7 +154,36 @@ impl Reasoning<'_> {
             ),
         ];
         let general = notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned());
-        self.mistakes(plan).chain(self.slow_motion()).chain(general).collect()
+        let particular = [self.own_loop(), self.lowered_rate(), self.slow_motion()];
+        self.mistakes(plan).chain(particular.into_iter().flatten()).chain(general).collect()
+    }
+
+    fn own_loop(&self) -> Option<String> {
+        let (engine, pick) = (self.situation.engine?, &self.pick.subject.policy);
+        let has_settings = engine.choices(&self.situation.base, pick.rate()).is_some();
+        (!self.keeps && has_settings && engine.settings(pick).is_none()).then(|| {
+            format!(
+                "{}'s usual stepping fails `tickscope check` with any settings, so this policy needs another loop: {}.",
+                engine.name, engine.remedies.interpolate
+            )
+        })
+    }
+
+    fn lowered_rate(&self) -> Option<String> {
+        let (rate, ceiling) = (self.situation.base.rate(), self.situation.ceiling?);
+        let is_lowered = !self.keeps && !self.is_rate_given && self.pick.subject.policy.rate() != rate;
+        (is_lowered && self.situation.fitting_rate.is_none()).then(|| {
+            format!(
+                "At {rate} Hz a limit of {} loses time in any mild dip. Ticks are not known to be cheap enough for a \
+                 higher limit, so the tick rate is lower instead.{}",
+                count(ceiling as u64, "tick"),
+                if self.knows_cost() { "" } else { " To keep it, time them with `tickscope recorder`, or give --tick-cost." }
+            )
+        })
+    }
+
+    fn knows_cost(&self) -> bool {
+        self.situation.cost.is_some_and(|cost| matches!(cost.basis, CostBasis::Given | CostBasis::Measured))
     }
 
     /// Those that lie in the game's code, which no policy changes.
@@ -165,10 +202,8 @@ impl Reasoning<'_> {
         if self.pick.speed >= Some(1.0 - visible::SPEED_ERROR) || self.situation.fitting_rate.is_some() {
             return None;
         }
-        let is_measured =
-            self.situation.cost.is_some_and(|cost| matches!(cost.basis, CostBasis::Given | CostBasis::Measured));
         Some(match self.situation.ceiling {
-            Some(ticks) if !is_measured => format!(
+            Some(ticks) if !self.knows_cost() => format!(
                 "The trace keeps needing over {} in a frame, and does not show that ticks are cheap. If they are not, \
                  a higher limit would only make frames longer, so none was tried. Time them with `tickscope recorder`, \
                  or give --tick-cost.",
@@ -177,8 +212,8 @@ impl Reasoning<'_> {
             Some(_) => "Ticks take most of their step, so a higher limit would only make frames longer. Make them \
                         cheaper, or try lower rates with --tick-rates."
                 .into(),
-            None => "Some frames are too long for any limit that was tried, since catching up much more than 250 ms looks like a \
-                     jump. If they are a loading screen, cut them out with --from or --until."
+            None => "Some frames are too long for any limit that was tried, since catching up much more than \
+                     250 ms looks like a jump. If they are a loading screen, cut them out with --from or --until."
                 .into(),
         })
     }

@@ -8,6 +8,7 @@ use crate::{
     engines::Engine,
     lanes::{Drawing, GameLoop, LaneSpec, Origin, Plan},
     rank::quantile,
+    scene::check,
     timestep::{Count, Nanos, Policy, Rate},
     trace::{Column, Trace},
 };
@@ -34,6 +35,8 @@ pub struct Situation {
     pub ceiling: Option<f64>,
     /// Set where ticks cost more than their step.
     pub fitting_rate: Option<Rate>,
+    /// The first of `check`'s checks that the current policy fails.
+    pub failed_check: Option<&'static str>,
 }
 
 /// What a tick costs in the frames that matter to a limit.
@@ -104,6 +107,7 @@ impl Situation {
             cost,
             ceiling: (may_spiral || is_overloaded).then_some(limit),
             fitting_rate: LOWER_RATES.map(Rate::hz).into_iter().find(fits).filter(|_| is_overloaded),
+            failed_check: policy.and_then(|policy| Some(check::run(policy).iter().find(|check| !check.passed)?.name)),
             base,
         })
     }
@@ -111,11 +115,15 @@ impl Situation {
     /// `rates` are the user's, if any.
     pub fn scope(&self, rates: &[Rate]) -> Scope<'_> {
         let usual = || [self.base.rate()].into_iter().chain(self.fitting_rate).collect();
+        let may_lower = rates.is_empty() && self.ceiling.is_some();
+        let lowest_usual = self.fitting_rate.unwrap_or(self.base.rate());
+        let lower = LOWER_RATES.map(Rate::hz).into_iter().filter(|rate| rate.as_hz() < lowest_usual.as_hz());
         Scope {
             engine: self.engine,
             base: &self.base,
             is_current: self.has_policy(),
             rates: if rates.is_empty() { usual() } else { rates.to_vec() },
+            lower_rates: if may_lower { lower.collect() } else { Vec::new() },
             ceiling: self.ceiling,
         }
     }
@@ -132,7 +140,7 @@ impl Situation {
             matches!(game.drawing, Drawing::Measured(motion) if motion.blend.is_some()) && game.presentation().is_none()
         });
         let is_engines_own = self.engine.is_some_and(|engine| engine.settings(&self.base).is_some());
-        (is_bounded(&self.base) || is_engines_own) && !blends_wrongly
+        (is_bounded(&self.base) || is_engines_own) && !blends_wrongly && self.failed_check.is_none()
     }
 }
 

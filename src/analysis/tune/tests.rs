@@ -6,7 +6,7 @@ use crate::{
     },
     lanes::Overrides,
     scene::check,
-    timestep::{MILLISECOND, Presentation},
+    timestep::{MILLISECOND, PRESETS, Presentation},
     trace::{Column, import, synth},
 };
 
@@ -38,7 +38,7 @@ fn a_policy_changes_only_for_a_gain_that_can_be_seen() {
         ("144hz", "clamp:5"),
         ("60hz,jitter=0.5ms", "clamp:5"),
         ("60hz,hitch=1s/20s,for=60s", "drop:8"),
-        ("60hz", "godot"),
+        ("60hz", "godot-interp"),
     ] {
         assert!(generated(recipe, policy).keep_current, "{recipe} under {policy}");
     }
@@ -116,16 +116,56 @@ fn an_engines_user_is_offered_only_its_settings() {
     assert!(tuning.settings.iter().any(|setting| setting.to_string().starts_with("Rigidbody.interpolation")));
 }
 
+#[track_caller]
+fn assert_check_passes(tuning: &Tuning, case: &str) {
+    // By its spelling, which is what the user hands to `check`.
+    let policy: Policy = tuning.recommended.subject.policy.to_string().parse().unwrap();
+    assert!(check::run(&policy).iter().all(|check| check.passed), "{policy} for {case}");
+}
+
 #[test]
-fn check_passes_every_recommendation() {
-    for recipe in ["60hz,jitter=4ms", "144hz,hitch=300ms/1s", "25hz", "8hz"] {
-        for policy in ["unbounded@50", "clamp:5@100/raw", "variable", "unity", "carry:2@30"] {
-            let tuning = generated(recipe, policy);
-            let policy = &tuning.recommended.subject.policy;
-            assert!(
-                tuning.keep_current || check::run(policy).iter().all(|check| check.passed),
-                "{policy} for {recipe}"
-            );
+fn check_passes_whatever_is_recommended_or_kept() {
+    let own = ["", "unbounded@50", "clamp:5/raw", "drop:1", "drop:3@240", "clamp:1", "variable", "carry:2@30"];
+    let odd = ["nearest+drop:8", "max-dt:6s", "reset:7@240", "budget:8ms", "mainloop@30", "godot@500"];
+    for policy in own.into_iter().chain(odd).chain(PRESETS.iter().map(|preset| preset.name)) {
+        for recipe in ["60hz,for=2s", "142hz,jitter=0.1ms,hitch=300ms/1s,for=4s", "8hz"] {
+            assert_check_passes(&generated(recipe, policy), &format!("{policy} on {recipe}"));
         }
     }
+}
+
+#[test]
+fn check_passes_the_recommendation_for_an_observed_game() {
+    for (limit, presentation) in [(Limit::Drop(1), Presentation::Interpolate), (Limit::Drop(4), Presentation::Raw)] {
+        for cost in [0.001, 0.015, 0.02] {
+            let game = TestGame { rate: 60.0, fps: Some(60.0), tick_cost: (cost, cost), ..TestGame::default() };
+            let game = TestGame { limit, presentation, ..game };
+            assert_check_passes(&tuned(&game.record(), "", 0, &ANY).unwrap(), &format!("{game:?}"));
+        }
+    }
+}
+
+#[test]
+fn raw_drawing_is_not_kept_even_where_the_rates_agree() {
+    let tuning = generated("60hz", "godot");
+    assert_eq!(pick(&tuning), "godot-interp");
+    assert!(tuning.reason.contains("draws raw"), "{}", tuning.reason);
+}
+
+#[test]
+fn an_engine_that_cannot_interpolate_is_told_how_to_run_a_loop_that_does() {
+    let tuning = generated("60hz", "monogame");
+    assert_eq!(pick(&tuning), "drop:8");
+    assert!(tuning.settings.is_empty() && tuning.notes[0].contains("IsFixedTimeStep"), "{tuning:?}");
+}
+
+#[test]
+fn a_limit_that_is_too_low_and_must_not_be_raised_gets_a_lower_tick_rate() {
+    let trace = synth::generate("50hz").unwrap();
+    let tuning = tuned(&trace, "drop:1", 0, &ANY).unwrap();
+    assert_eq!(pick(&tuning), "drop:1@40");
+    assert!(tuning.notes[0].contains("--tick-cost"), "{:?}", tuning.notes);
+    assert_eq!(pick(&tuned(&trace, "drop:1", 1, &ANY).unwrap()), "drop:8");
+    let held = Goal { tick_rates: vec![Rate::hz(60)], ..ANY };
+    assert!(matches!(tuned(&trace, "drop:1", 0, &held), Err(TuneError::LimitTooLow)));
 }

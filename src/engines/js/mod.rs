@@ -29,16 +29,23 @@ pub static MAINLOOP: Engine = Engine {
     },
 };
 
+/// Phaser blends nothing itself, so interpolation is the game's own code.
+const PHASER_DRAWING: [(&str, &str); 2] =
+    [("raw", "the body's"), ("interpolate", "between the body's positions at the last two 'worldstep' events")];
+
 fn phaser_choices(_: &Policy, rate: Rate) -> Vec<Choice> {
     let mut choices = Vec::new();
     for limit in time_limits(rate, 200 * MILLISECOND) {
         for history in [2, 4, 10] {
-            let settings = [
-                ("physics.arcade.fps", rate.to_string()),
-                ("fps.min", ((SECOND as f64 / limit as f64) as f32).to_string()),
-                ("fps.deltaHistory", history.to_string()),
-            ];
-            choices.extend(Choice::new(&format!("mean:{history}:{limit}ns/raw"), rate, settings));
+            for (presentation, position) in PHASER_DRAWING {
+                let settings = [
+                    ("physics.arcade.fps", rate.to_string()),
+                    ("fps.min", ((SECOND as f64 / limit as f64) as f32).to_string()),
+                    ("fps.deltaHistory", history.to_string()),
+                    ("the drawn position", position.into()),
+                ];
+                choices.extend(Choice::new(&format!("mean:{history}:{limit}ns/{presentation}"), rate, settings));
+            }
         }
     }
     choices
