@@ -1,4 +1,4 @@
-//! Runs policies over frames and measures what they do. Nothing here steps a physics world.
+//! Runs policies over frames and measures what they do.
 
 pub mod comparison;
 pub mod diff;

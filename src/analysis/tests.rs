@@ -51,7 +51,7 @@ proptest! {
     #[test]
     fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(prop_oneof![-1_000_000_000..1_000_000_000_i64, -9..5000_i64], 1..200)) {
         let distribution: Distribution = values.iter().copied().collect();
-let mut one_by_one = Distribution::default();
+        let mut one_by_one = Distribution::default();
         for &value in &values {
             one_by_one.record(value);
         }

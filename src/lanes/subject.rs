@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer, ser::SerializeStruct};
+use serde::Serialize;
 
 use super::game::GameLoop;
 use crate::timestep::{Policy, Presentation};
@@ -95,15 +95,5 @@ impl Subject {
     /// How frames are drawn, if that is known and is one of the three presentations.
     pub fn presentation(&self) -> Option<Presentation> {
         self.game().map_or(Some(self.policy.presentation()), GameLoop::presentation)
-    }
-}
-
-impl Serialize for Subject {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Subject", 3)?;
-        fields.serialize_field("policy", &self.spelling())?;
-        fields.serialize_field("observed", &self.is_observed())?;
-        fields.serialize_field("origin", &self.origin)?;
-        fields.end()
     }
 }

@@ -169,7 +169,7 @@ pub struct StageInfo {
 }
 
 impl StageInfo {
-    pub(crate) fn name(&self) -> &'static str {
+    pub(super) fn name(&self) -> &'static str {
         self.example.split_once(':').map_or(self.example, |(name, _)| name)
     }
 }

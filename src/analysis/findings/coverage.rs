@@ -32,7 +32,8 @@ impl Serialize for Unchecked {
     }
 }
 
-/// What to record so that a cause of the frames or the policy can be checked. `games` are the lanes that stand for the game.
+/// What to record so that a cause of the frames or the policy can be checked.
+/// `games` are the lanes that stand for the game.
 pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&LaneSummary]) -> Option<&'static str> {
     let has_display_times = trace.basis.display != DisplayBasis::FrameStart
         && slow.judged.clone().any(|index| trace.display(index).is_some());

@@ -49,14 +49,17 @@ pub struct Finding {
 impl Finding {
     /// A measured finding about the frames.
     pub(super) fn new(cause: Cause, evidence: &Evidence, trace: &Trace, summary: String, advice: String) -> Self {
+        // A forecast may have several frames during one of the file's.
+        let mut listed = evidence.frames.clone();
+        listed.dedup();
         let seconds = |index: usize| (trace.first_time + trace.frames.time(index)) as f64 / 1e9;
         Self {
             cause,
             policy: None,
             basis: Basis::Measured,
-            frames: evidence.frames.iter().map(|index| trace.first_frame + index).collect(),
-            times_s: evidence.frames.iter().map(|&index| seconds(index)).collect(),
-            marks_s: evidence.frames.iter().chain(&evidence.later_frames).map(|&index| seconds(index)).collect(),
+            frames: listed.iter().map(|index| trace.first_frame + index).collect(),
+            times_s: listed.iter().map(|&index| seconds(index)).collect(),
+            marks_s: listed.iter().chain(&evidence.later_frames).map(|&index| seconds(index)).collect(),
             frame_count: evidence.count,
             worst_frame: trace.first_frame + evidence.worst_frame,
             worst_time_s: seconds(evidence.worst_frame),

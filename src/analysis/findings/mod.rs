@@ -1,7 +1,7 @@
 //! Why a game stutters, as an account of what a player could see.
 //!
 //! `frames` sorts the frames that are longer than their norm, or uneven. `lane` gives each lane's lost time and motion
-//! error to a cause, and what none claims is `unexplained`. `account` joins them, and `coverage` says what is unchecked.
+//! error to a cause, and what none claims is `unexplained`. `coverage` says what is unchecked, and `account` joins them.
 
 mod account;
 mod cause;

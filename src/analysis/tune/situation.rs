@@ -30,7 +30,7 @@ pub struct Situation {
     /// The current policy, or the default where there is none.
     pub base: Policy,
     pub engine: Option<&'static Engine>,
-    pub cost: Option<TickCost>,
+    pub cost: Option<CostEstimate>,
     /// The most ticks that a frame may be allowed, where a higher limit could deepen a spiral.
     pub ceiling: Option<f64>,
     /// Set where ticks cost more than their step.
@@ -41,7 +41,7 @@ pub struct Situation {
 
 /// What a tick costs in the frames that matter to a limit.
 #[derive(Debug, Clone, Copy)]
-pub struct TickCost {
+pub struct CostEstimate {
     pub time: Nanos,
     pub basis: CostBasis,
 }
@@ -56,7 +56,7 @@ pub enum CostBasis {
     Frame,
 }
 
-impl TickCost {
+impl CostEstimate {
     pub fn load(self, rate: Rate) -> f64 {
         self.time as f64 / rate.period() as f64
     }
@@ -89,7 +89,7 @@ impl Situation {
         let given = Some(plan.tick_cost(lane.frames.end - 1)).filter(|&time| time > 0);
         let in_slow_frames = cost_in(trace, &hits, step, most_ticks).filter(|_| hits.len() >= LEAST_HITS);
         let measured = lane.subject.game().and_then(|game| measured_cost(trace, game, &hits, in_slow_frames));
-        let cost = given.map(|time| TickCost { time, basis: CostBasis::Given }).or(measured).or(in_slow_frames);
+        let cost = given.map(|time| CostEstimate { time, basis: CostBasis::Given }).or(measured).or(in_slow_frames);
 
         let load = cost.map(|cost| cost.load(base.rate()));
         let is_overloaded = load > Some(1.0)
@@ -149,18 +149,18 @@ fn measured_cost(
     trace: &Trace,
     game: &GameLoop,
     slow_frames: &[usize],
-    in_slow_frames: Option<TickCost>,
-) -> Option<TickCost> {
+    in_slow_frames: Option<CostEstimate>,
+) -> Option<CostEstimate> {
     let mean = (game.workload?.load * game.step() as f64) as Nanos;
     let ticks = |index: usize| trace.frames.get(Column::Ticks, index).unwrap_or(0.0);
     let share =
         slow_frames.iter().copied().map(ticks).sum::<f64>() / (game.start..trace.frames.len()).map(ticks).sum::<f64>();
     let sustained = in_slow_frames.filter(|_| share >= LEAST_SUSTAINED_SHARE).map_or(0, |cost| cost.time);
-    Some(TickCost { time: mean.max(sustained), basis: CostBasis::Measured })
+    Some(CostEstimate { time: mean.max(sustained), basis: CostBasis::Measured })
 }
 
 /// From the upper quartile of the slow frames, since a cost that grows is worst at the end.
-fn cost_in(trace: &Trace, slow_frames: &[usize], step: Nanos, most_ticks: f64) -> Option<TickCost> {
+fn cost_in(trace: &Trace, slow_frames: &[usize], step: Nanos, most_ticks: f64) -> Option<CostEstimate> {
     let frames = &trace.frames;
     let timed = [(Column::TickWork, CostBasis::Measured), (Column::Update, CostBasis::Update)];
     let column = timed.into_iter().find(|(column, _)| frames.has(*column));
@@ -174,5 +174,5 @@ fn cost_in(trace: &Trace, slow_frames: &[usize], step: Nanos, most_ticks: f64) -
         (ticks >= 1.0).then(|| (work / ticks) as Nanos)
     };
     let time = quantile(slow_frames.iter().filter_map(cost_of), 0.75)?;
-    Some(TickCost { time, basis: column.map_or(CostBasis::Frame, |(_, basis)| basis) })
+    Some(CostEstimate { time, basis: column.map_or(CostBasis::Frame, |(_, basis)| basis) })
 }

@@ -50,7 +50,7 @@ pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Optio
         "{} took {took} among frames of {norm}: {} too long in all.{}",
         count(evidence.count, "frame"),
         duration(evidence.total),
-        rhythm.map_or(String::new(), |gap| format!(" They come about every {}.", duration(gap))),
+        rhythm_sentence(rhythm),
     );
     let blame = Blame::of(trace, hitches.iter().copied());
     let fallback =
@@ -72,7 +72,11 @@ fn rhythm(frames: &Table, late: &[Late]) -> Option<Nanos> {
     (steady >= 2 && 5 * steady >= 4 * gaps.len()).then_some(median)
 }
 
-/// The `hitches` within the stretches count only as far as the stretch's own pace.
+fn rhythm_sentence(gap: Option<Nanos>) -> String {
+    gap.map_or(String::new(), |gap| format!(" They come about every {}.", duration(gap)))
+}
+
+/// The hitches within the stretches count only as far as the stretch's own pace.
 pub fn slowdown(trace: &Trace, slow: &SlowFrames, stretches: &[Range<usize>]) -> Option<Finding> {
     let frames = &trace.frames;
     let worst = stretches.iter().max_by_key(|&stretch| {
@@ -115,7 +119,7 @@ pub fn missed_refresh(trace: &Trace, misses: &[Late], refresh: Nanos) -> Option<
         percent(evidence.share(trace.frames.len() as u64)),
         duration(refresh),
         duration(evidence.total),
-        rhythm(&trace.frames, misses).map_or(String::new(), |gap| format!(" They come about every {}.", duration(gap))),
+        rhythm_sentence(rhythm(&trace.frames, misses)),
         if is_known { "" } else { " The refresh is inferred from the frame lengths." },
     );
     let advice = format!(

@@ -125,7 +125,8 @@ fn advice(context: &Context) -> String {
     let lower_rate = format!("lower the tick rate ({}) or make these frames faster", context.remedies.change_tick_rate);
     match context.remedies.change_limit {
         _ if context.lane.triggers == 0 => {
-            "No limit fired. Look for a delta that is capped, scaled or snapped before it reaches the accumulator. A time scale that you set on purpose looks the same."
+            "No limit fired. Look for a delta that is capped, scaled or snapped before it reaches the \
+             accumulator. A time scale that you set on purpose looks the same."
                 .into()
         }
         Some(how) => format!("If ticks are cheap, raise the limit ({how}). Otherwise {lower_rate}."),

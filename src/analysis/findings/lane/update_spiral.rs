@@ -64,7 +64,7 @@ fn climb(frames: &Table, run: Range<usize>) -> Option<Range<usize>> {
     is_sustained.then_some(foot..run.end)
 }
 
-/// Filled frames whose updates outlast the policy's limit. Where a run of the game begins so, there was no climb to see.
+/// Filled frames whose updates outlast the policy's limit. A game that starts like this shows no climb.
 fn pinned(frames: &Table, run: Range<usize>, policy: &Policy) -> Option<Range<usize>> {
     let limit = 1e9 / policy.lowest_full_speed_fps()?;
     let mean_work = run.clone().map(|index| update_before(frames, index) as f64).sum::<f64>() / run.len() as f64;

@@ -9,15 +9,15 @@ use super::{
     spiral::{Spirals, Ticks},
     tick_budget::{Cost, TickBudget},
 };
-use crate::analysis::findings::{
-    cause::Cause,
-    finding::{Evidence, Finding},
-    frames::{HitchLoss, SlowFrames, StartUps},
-    nearby::Nearby,
-    visible,
-};
 use crate::{
     analysis::{
+        findings::{
+            cause::Cause,
+            finding::{Evidence, Finding},
+            frames::{HitchLoss, SlowFrames, StartUps},
+            nearby::Nearby,
+            visible,
+        },
         lane_summary::{LaneSummary, smooths},
         words::{count, duration, percent},
     },
