@@ -31,6 +31,16 @@ pub enum Path {
     Messy,
 }
 
+/// How a frame waits for the game's frame rate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Wait {
+    /// For the rest of a period from its own start.
+    Period,
+    /// For a deadline that advances by a period.
+    Deadline,
+    Refresh,
+}
+
 /// Times are seconds.
 #[derive(Debug, Clone)]
 pub struct TestGame {
@@ -47,6 +57,7 @@ pub struct TestGame {
     pub declared: Option<&'static str>,
     /// The frame limiter's, if there is one.
     pub fps: Option<f64>,
+    pub wait: Wait,
     pub jitter: f64,
     /// Its length; one comes about every second and a half.
     pub hitch: f64,
@@ -73,6 +84,7 @@ impl Default for TestGame {
             later_rate: None,
             declared: None,
             fps: Some(144.0),
+            wait: Wait::Period,
             jitter: 0.0003,
             hitch: 0.15,
             tick_cost: (0.0001, 0.0001),
@@ -90,6 +102,7 @@ impl Default for TestGame {
 #[derive(Default)]
 struct State {
     wall: f64,
+    deadline: f64,
     time: f64,
     step: f64,
     deltas: Vec<f64>,
@@ -107,8 +120,9 @@ impl TestGame {
     pub fn record(&self) -> Trace {
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut trace = Trace::default();
-        let mut state = State::default();
-        let (mut dt, mut next_hitch) = (0.0004, 1.0);
+        let mut dt = if self.wait == Wait::Deadline { 0.00003 } else { 0.0004 };
+        let mut state = State { deadline: dt, ..State::default() };
+        let mut next_hitch = 1.0;
         while state.wall + dt <= self.length {
             state.wall += dt;
             (state.ticks, state.simulated) = (0, 0.0);
@@ -139,7 +153,10 @@ impl TestGame {
                 next_hitch += 1.0 + random.f64();
                 work += self.hitch * (1.0 + random.f64());
             }
-            dt = work.max(self.fps.map_or(0.0, |fps| 1.0 / fps + self.jitter * (2.0 * random.f64() - 1.0)));
+            dt = self.fps.map_or(work, |fps| {
+                let lateness = self.jitter * (2.0 * random.f64() - 1.0);
+                self.frame_length(&mut state, work, 1.0 / fps, lateness)
+            });
         }
         let declared = self.declared.or((self.mistake == Some(Kind::PolicyDiffers)).then_some("unbounded"));
         let setup = declared.map(|policy| {
@@ -149,6 +166,20 @@ impl TestGame {
         });
         trace.events.extend(setup.map(|setup| (0, Event::Segment(setup))));
         trace
+    }
+
+    fn frame_length(&self, state: &mut State, work: f64, period: f64, lateness: f64) -> f64 {
+        let done = state.wall + work;
+        match self.wait {
+            Wait::Period => return work.max(period + lateness),
+            Wait::Deadline if done > state.deadline + period => {
+                state.deadline = done;
+                return work;
+            }
+            Wait::Deadline => state.deadline += period,
+            Wait::Refresh => state.deadline = (done / period).ceil() * period,
+        }
+        work.max(state.deadline + lateness - state.wall)
     }
 
     /// Returns how far the object moved outside a tick.

@@ -6,17 +6,13 @@
 use super::{
     frame::{LaneFrame, Totals},
     game::{Pacing, Workload},
+    limiter::{Deadlines, LEAST_WAIT},
     simulated::{Simulated, SourceFrame},
 };
 use crate::{
     timestep::{MILLISECOND, Nanos, Policy, Stepper},
     trace::{Column, Table, Trace},
 };
-
-/// A sleep overshoots by a scheduler's tick at most, so a frame that is this much over the period did not wait.
-const OVERSLEEP: f64 = 1.25;
-/// A frame that has this much more time to spare than its work explains has waited.
-const LEAST_WAIT: Nanos = MILLISECOND / 2;
 
 /// A cost that changes slowly, apart from spikes. A spike happens once, however many frames a lane makes meanwhile.
 #[derive(Debug, Clone, Copy)]
@@ -54,8 +50,7 @@ pub struct Forecast {
     tick_cost: Cost,
     other_work: Cost,
     spikes: Nanos,
-    /// The limiter's period, as it turned out in the latest frame that was measured.
-    period: Nanos,
+    deadlines: Deadlines,
     /// The first of the source's frames that has not been measured.
     unmeasured: usize,
     latest_time: Nanos,
@@ -72,6 +67,7 @@ impl Forecast {
         start: usize,
     ) -> Self {
         let first_costs = (start..frames.len()).filter_map(|index| tick_cost(frames, index));
+        let next_time = frames.time_of_first(frames.len().min(start + 1));
         Self {
             lane: Simulated::new(policy),
             workload,
@@ -79,10 +75,10 @@ impl Forecast {
             tick_cost: Cost::new(first_costs.take(3).min().unwrap_or(workload.tick_cost)),
             other_work: Cost::new(0),
             spikes: 0,
-            period: 0,
+            deadlines: Deadlines::starting_at(next_time),
             unmeasured: start,
             latest_time: frames.time_of_first(start),
-            next_time: frames.time_of_first(frames.len().min(start + 1)),
+            next_time,
         }
     }
 
@@ -123,14 +119,9 @@ impl Forecast {
             let spike = self.tick_cost.measure(cost);
             self.spikes += spike * frames.whole(Column::Ticks, index).unwrap_or(0);
         }
-        let rest = (length - tick_work).max(0);
         let other_work = match self.workload.pacing {
-            Pacing::Nothing => rest,
-            Pacing::Limiter { period, other_work } => {
-                let has_waited = rest > other_work + LEAST_WAIT && (length as f64) < period as f64 * OVERSLEEP;
-                self.period = if has_waited { length } else { period };
-                if has_waited { other_work } else { rest }
-            }
+            Pacing::Nothing => (length - tick_work).max(0),
+            Pacing::Limiter(limiter) => self.deadlines.measure(&limiter, length, tick_work),
             Pacing::Vsync { period } => {
                 let callbacks = [Column::Update, Column::Draw].map(|column| frames.whole(column, index).unwrap_or(0));
                 let refreshes = (length + period / 2) / period;
@@ -148,7 +139,7 @@ impl Forecast {
         let work = work.max(self.workload.shortest_frame);
         match self.workload.pacing {
             Pacing::Nothing => start + work,
-            Pacing::Limiter { .. } => start + work.max(self.period),
+            Pacing::Limiter(limiter) => self.deadlines.next_start(&limiter, start + work),
             // The game's own refreshes, since at matching rates the ticks depend on their phase.
             Pacing::Vsync { period } => {
                 let earliest = self.next_time + (work + period - 1) / period * period;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::motion::Motion;
+use super::{limiter::Limiter, motion::Motion};
 use crate::timestep::{Nanos, Policy, Presentation};
 
 #[derive(Debug, Clone)]
@@ -83,11 +83,7 @@ pub struct Workload {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pacing {
     Nothing,
-    /// The end of a period. A frame that waited hides its work outside the ticks, so `other_work` stands in.
-    Limiter {
-        period: Nanos,
-        other_work: Nanos,
-    },
+    Limiter(Limiter),
     Vsync {
         period: Nanos,
     },

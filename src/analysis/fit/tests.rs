@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    analysis::test_game::{Limit, Path, TestGame},
+    analysis::test_game::{Limit, Path, TestGame, Wait},
     lanes::{Cursor, LaneSpec},
     timestep::Stepper,
     trace::{Column, synth},
@@ -162,4 +162,21 @@ fn a_forecast_is_within_a_tenth_of_really_running_the_policy() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_limit_of_one_tick_is_forecast_to_lose_time_only_where_frames_stay_on_a_ticks_boundary() {
+    for (wait, is_on_the_boundary) in [(Wait::Deadline, true), (Wait::Period, false)] {
+        for (seed, (rate, cost)) in (0..).zip([(60.0, 0.012), (60.0, 0.005), (30.0, 0.025), (120.0, 0.004)].repeat(3)) {
+            let game = TestGame { wait, rate, fps: Some(rate), tick_cost: (cost, cost), seed, ..TestGame::default() };
+            let game = TestGame { jitter: 0.0005, hitch: 0.0, ..game };
+            let [recorded, real] = [3, 1].map(|most| TestGame { limit: Limit::Drop(most), ..game.clone() }.record());
+            let policy = format!("drop:1@{rate}").parse().unwrap();
+            let what_if = plan(&recorded, &Overrides::default()).what_if(&policy, 0..recorded.frames.len());
+            let lane = &plan(&real, &Overrides::default()).segments(real.frames.len())[0].lanes[0];
+            let [[_, forecast], [_, truth]] = [fps_and_speed(&recorded, &what_if), fps_and_speed(&real, lane)];
+            assert_eq!(truth < 0.9, is_on_the_boundary, "{game:?}");
+            assert!((forecast / truth - 1.0).abs() < 0.1, "{forecast} for {truth} in {game:?}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::sample::Sample;
 use crate::{
-    lanes::{Pacing, Workload, tick_cost},
+    lanes::{CountsFrom, Limiter, Pacing, Workload, tick_cost},
     rank::{median, quantile},
     timestep::{MILLISECOND, Nanos, Rate},
     trace::Column,
@@ -14,6 +14,10 @@ const COMMON_FRAME_RATES: [u16; 11] = [20, 30, 50, 60, 64, 75, 90, 120, 144, 165
 const COMMON_REFRESH_RATES: [u16; 4] = [60, 75, 120, 144];
 /// A limiter that sleeps in whole milliseconds misses its rate by up to this share.
 const RATE_TOLERANCE: f64 = 0.04;
+/// A limiter that keeps its deadlines has its rate to within this share.
+const PERIOD_TOLERANCE: f64 = 0.005;
+/// The lengths of successive frames correlate by -0.5 where a late frame shortens the next, and otherwise by 0.
+const DEADLINE_CORRELATION: f64 = -0.25;
 /// Fewer frames than this that seem to wait may have been slow for another reason.
 const LEAST_FRAMES: usize = 4;
 
@@ -46,7 +50,7 @@ pub fn fit(sample: &Sample, step: Nanos, knows_step: bool) -> Option<Workload> {
         .collect();
     let pacing = match sample.trace.basis.display.refresh() {
         Some(refresh) => Pacing::Vsync { period: refresh.period() },
-        None => vsync(&splits).or_else(|| limiter(&splits)).unwrap_or(Pacing::Nothing),
+        None => vsync(&splits).or_else(|| limiter(&splits, step).map(Pacing::Limiter)).unwrap_or(Pacing::Nothing),
     };
     let usual_frame = median(splits.iter().map(|split| split.length)).unwrap_or(MILLISECOND);
     Some(Workload {
@@ -87,7 +91,7 @@ fn vsync(splits: &[Split]) -> Option<Pacing> {
 }
 
 /// A limiter shows as frames that wait the longer, the less their ticks cost.
-fn limiter(splits: &[Split]) -> Option<Pacing> {
+fn limiter(splits: &[Split], step: Nanos) -> Option<Limiter> {
     let heavy_work = quantile(splits.iter().map(|split| split.tick_work), 0.9)?;
     let heavy = || splits.iter().filter(|split| split.tick_work >= heavy_work);
     let heavy_rest = median(heavy().map(Split::rest))?;
@@ -118,7 +122,30 @@ fn limiter(splits: &[Split]) -> Option<Pacing> {
         (false, true) => heavy_rest.min(SLEEP_NOISE),
         (false, false) => callbacks,
     };
-    Some(Pacing::Limiter { period, other_work })
+    Some(refined(Limiter { period, counts_from: CountsFrom::FrameStart, other_work }, splits, step))
+}
+
+/// Tells how a limiter keeps time from the frames that had time to spare. `rough` has the length of a typical one.
+fn refined(rough: Limiter, splits: &[Split], step: Nanos) -> Limiter {
+    let paced_length = |split: &Split| {
+        let had_time_to_spare = split.tick_work + rough.other_work + SLEEP_NOISE < rough.period;
+        (had_time_to_spare && rough.may_have_paced(split.length)).then_some(split.length as f64)
+    };
+    let lengths: Vec<f64> = splits.iter().filter_map(paced_length).collect();
+    if lengths.len() < LEAST_FRAMES {
+        return rough;
+    }
+    let mean = lengths.iter().sum::<f64>() / lengths.len() as f64;
+    let pairs = splits.windows(2).filter_map(|pair| paced_length(&pair[0]).zip(paced_length(&pair[1])));
+    let covariance: f64 = pairs.clone().map(|(first, second)| (first - mean) * (second - mean)).sum();
+    let variance: f64 = pairs.map(|(first, _)| (first - mean).powi(2)).sum();
+    if covariance > DEADLINE_CORRELATION * variance {
+        return Limiter { period: mean as Nanos, ..rough };
+    }
+    // Against the ticks, an error of microseconds in the period soon adds up to another phase.
+    let mut round_periods = std::iter::once(step).chain(COMMON_FRAME_RATES.map(|hz| Rate::hz(hz).period()));
+    let intended = round_periods.find(|&period| (mean / period as f64 - 1.0).abs() < PERIOD_TOLERANCE);
+    Limiter { period: intended.unwrap_or(mean as Nanos), counts_from: CountsFrom::Deadline, ..rough }
 }
 
 fn is_common_period(length: Nanos) -> bool {
