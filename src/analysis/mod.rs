@@ -12,6 +12,7 @@ mod lane_summary;
 pub mod metrics;
 pub mod mistakes;
 mod pools;
+mod refresh;
 mod summary;
 mod tally;
 mod terminal_stats;

@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     analysis::test_game::{Limit, Path, TestGame, Wait},
-    lanes::{Cursor, LaneSpec},
+    lanes::{Cursor, LaneSpec, Pacing},
     timestep::Stepper,
     trace::{Column, synth},
 };
@@ -179,4 +179,29 @@ fn a_limit_of_one_tick_is_forecast_to_lose_time_only_where_frames_stay_on_a_tick
             assert!((forecast / truth - 1.0).abs() < 0.1, "{forecast} for {truth} in {game:?}");
         }
     }
+}
+
+fn pacing(game: &TestGame) -> Pacing {
+    plan(&game.record(), &Overrides::default()).game().unwrap().workload.unwrap().pacing
+}
+
+#[test]
+fn vsync_is_found_at_every_common_refresh_rate() {
+    for rate in crate::analysis::refresh::common_rates() {
+        let game = TestGame { wait: Wait::Refresh, fps: Some(rate.as_hz()), jitter: 0.00005, ..TestGame::default() };
+        assert_eq!(pacing(&TestGame { tick_cost: (0.002, 0.015), ..game }), Pacing::Vsync { period: rate.period() });
+    }
+}
+
+#[test]
+fn ticks_that_happen_to_cost_whole_refreshes_are_not_vsync() {
+    // Frames of 10 ms of drawing and up to three ticks of 10 ms.
+    let mut trace = Trace::default();
+    for (index, ticks) in [1, 2, 1, 1, 3, 1].into_iter().cycle().take(300).enumerate() {
+        let work_before = trace.frames.whole(Column::TickWork, index.saturating_sub(1)).unwrap_or(0);
+        trace.frames.push(work_before + 10_000_000);
+        trace.frames.set(Column::Ticks, index, f64::from(ticks));
+        trace.frames.set(Column::TickWork, index, f64::from(ticks) * 1e7);
+    }
+    assert_eq!(plan(&trace, &Overrides::default()).game().unwrap().workload.unwrap().pacing, Pacing::Nothing);
 }

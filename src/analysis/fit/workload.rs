@@ -2,6 +2,7 @@
 
 use super::sample::Sample;
 use crate::{
+    analysis::refresh,
     lanes::{CountsFrom, Limiter, Pacing, Workload, tick_cost},
     rank::{median, quantile},
     timestep::{MILLISECOND, Nanos, Rate},
@@ -11,7 +12,6 @@ use crate::{
 /// Sleeps are this uneven, so smaller differences in tick work say nothing about a limiter.
 const SLEEP_NOISE: Nanos = 3 * MILLISECOND / 2;
 const COMMON_FRAME_RATES: [u16; 11] = [20, 30, 50, 60, 64, 75, 90, 120, 144, 165, 240];
-const COMMON_REFRESH_RATES: [u16; 4] = [60, 75, 120, 144];
 /// A limiter that sleeps in whole milliseconds misses its rate by up to this share.
 const RATE_TOLERANCE: f64 = 0.04;
 /// A limiter that keeps its deadlines has its rate to within this share.
@@ -76,18 +76,26 @@ fn load(sample: &Sample, step: Nanos, knows_step: bool) -> f64 {
 
 /// Vsync that the trace does not declare shows as long frames that last whole refreshes.
 fn vsync(splits: &[Split]) -> Option<Pacing> {
-    let lasts_whole_refreshes = |&period: &Nanos| {
-        let refreshes = |split: &Split| (split.length + period / 2) / period;
-        let is_on_grid = |split: &&Split| (split.length - refreshes(split).max(1) * period).abs() < SLEEP_NOISE / 3;
-        // A limiter, or a steady overload, gives one length that may be a multiple by chance. The others must be too.
-        let usual = median(splits.iter().map(refreshes));
-        let unusual = || splits.iter().filter(|split| refreshes(split) > 1 && Some(refreshes(split)) != usual);
-        let mostly = |on_grid: usize, all: usize| all >= LEAST_FRAMES && 10 * on_grid >= 9 * all;
-        mostly(unusual().filter(is_on_grid).count(), unusual().count())
-            && mostly(splits.iter().filter(is_on_grid).count(), splits.len())
-    };
-    let periods = COMMON_REFRESH_RATES.map(|hz| Rate::hz(hz).period());
-    periods.into_iter().find(lasts_whole_refreshes).map(|period| Pacing::Vsync { period })
+    let period = refresh::common_rates().map(Rate::period).find(|&period| waits_for_refreshes(splits, period))?;
+    Some(Pacing::Vsync { period })
+}
+
+fn waits_for_refreshes(splits: &[Split], period: Nanos) -> bool {
+    // On a fast display, a wider tolerance would take in any length.
+    let tolerance = (SLEEP_NOISE / 3).min(period / 12);
+    let is_on_grid = |split: &&Split| refresh::distance_from_grid(split.length, period) < tolerance;
+    let mostly = |on_grid: usize, all: usize| all >= LEAST_FRAMES && 10 * on_grid >= 9 * all;
+    if !mostly(splits.iter().filter(is_on_grid).count(), splits.len()) {
+        return false;
+    }
+    // A limiter, or a steady overload, gives one length that may be a multiple by chance. The others must be too.
+    let refreshes = |split: &Split| refresh::nearest_count(split.length, period);
+    let usual = median(splits.iter().map(refreshes));
+    let unusual = || splits.iter().filter(|split| refreshes(split) > 1 && Some(refreshes(split)) != usual);
+    // Ticks that happen to cost whole refreshes give such lengths too, but leave the rest of each frame the same.
+    let usual_rest = median(splits.iter().map(Split::rest)).unwrap_or(0);
+    let has_waited = unusual().any(|split| (split.rest() - usual_rest).abs() > tolerance);
+    has_waited && mostly(unusual().filter(is_on_grid).count(), unusual().count())
 }
 
 /// A limiter shows as frames that wait the longer, the less their ticks cost.

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::{
+    analysis::refresh,
     engines::Engine,
     scene::check,
     timestep::{Count, Filter, MILLISECOND, Nanos, Overload, Policy, Presentation, Rate, Rule},
@@ -12,7 +13,10 @@ use crate::{
 /// Limits, as the longest frame at full speed. None is below 50 ms: a policy must survive a dip to 20 fps.
 const LIMITS: [Nanos; 4] = [50 * MILLISECOND, 83 * MILLISECOND, 133 * MILLISECOND, 250 * MILLISECOND];
 const MEANS: [u32; 5] = [2, 3, 4, 6, 8];
-const COMMON_REFRESH_RATES: [u16; 10] = [60, 72, 75, 90, 100, 120, 144, 165, 240, 360];
+/// Enough frames to tell the display's rate by.
+const REFRESH_SAMPLE: usize = 2000;
+/// Display times come from the hardware, and are this near to their refresh.
+const REFRESH_TOLERANCE: Nanos = MILLISECOND / 5;
 
 /// What the search may choose among.
 pub struct Scope<'a> {
@@ -100,11 +104,11 @@ fn filter_chains(trace: &Trace) -> Vec<Vec<Filter>> {
 /// The lowest common refresh rate at whose multiples nearly all frames were displayed.
 fn guess_refresh(trace: &Trace) -> Option<Rate> {
     let displayed =
-        (0..trace.frames.len().min(2000)).filter_map(|index| Some(trace.frames.time(index) + trace.display(index)?));
+        (0..trace.frames.len().min(REFRESH_SAMPLE)).filter_map(|index| Some(trace.frames.time(index) + trace.display(index)?));
     let times: Vec<Nanos> = displayed.collect();
-    COMMON_REFRESH_RATES.map(Rate::hz).into_iter().find(|rate| {
+    refresh::common_rates().find(|rate| {
         let period = rate.period();
-        let on_grid = |pair: &&[Nanos]| (pair[1] - pair[0] + 200_000).rem_euclid(period) < 400_000;
+        let on_grid = |pair: &&[Nanos]| refresh::distance_from_grid(pair[1] - pair[0], period) < REFRESH_TOLERANCE;
         10 * times.windows(2).filter(on_grid).count() > 8 * times.len()
     })
 }
