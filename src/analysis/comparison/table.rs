@@ -59,7 +59,7 @@ pub struct Cell {
     pub text: String,
     pub is_best: bool,
     /// Bad enough to spoil a game, and worse than in another lane.
-    pub is_dire: bool,
+    pub is_alarming: bool,
 }
 
 impl Column {
@@ -110,7 +110,7 @@ pub fn rows(lanes: &[LaneSummary]) -> Vec<[Cell; 8]> {
         Cell {
             text: column.text(lane),
             is_best: leads && !trails && competes(lane),
-            is_dire: trails && badness.zip(alarming).is_some_and(|(own, alarming)| own > alarming),
+            is_alarming: trails && badness.zip(alarming).is_some_and(|(own, alarming)| own > alarming),
         }
     };
     let mut rows: Vec<[Cell; 8]> =

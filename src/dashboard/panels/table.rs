@@ -82,7 +82,7 @@ pub fn draw(surface: &mut Surface, rows: &[Row], frames: &str) {
             let (text, style) = match row.cells.map(|cells| &cells[column.index]) {
                 None => (format!("{} ", words::UNMEASURED), FAINT),
                 Some(cell) if cell.is_best => (format!("{}*", cell.text), surface.theme.best()),
-                Some(cell) if cell.is_dire => (format!("{}!", cell.text), surface.theme.alert()),
+                Some(cell) if cell.is_alarming => (format!("{}!", cell.text), surface.theme.alert()),
                 Some(cell) => (format!("{} ", cell.text), Style::new()),
             };
             surface.text_before(end, y, &text, style);
