@@ -193,9 +193,10 @@ impl Walk {
             return None;
         }
         let mut blocks = [Digest::default(); BLOCKS_IN_STRIDE];
-        // Frames of no length start together, so one may come late, with the stride after its own.
+        // A frame may come with the stride after its own, if it has no length and so starts together with the next.
+        // It may come with the one before, if a forecast starts it a moment before the game did.
         for frame in frames_before(&mut self.cursor, trace, end) {
-            blocks[frame.index.saturating_sub(start) / BLOCK].add(&frame);
+            blocks[(frame.index.clamp(start, end - 1) - start) / BLOCK].add(&frame);
         }
         self.next = end;
         Some(Stride { blocks, cursor: self.cursor.clone() })
@@ -206,6 +207,7 @@ impl Walk {
 mod tests {
     use super::*;
     use crate::{
+        analysis::test_game::TestGame,
         lanes::{Overrides, Plan},
         timestep::MILLISECOND,
     };
@@ -218,12 +220,17 @@ mod tests {
         let plan = Plan::new(&trace, &Overrides { tick_cost: Some(4 * MILLISECOND), ..Overrides::default() }, None);
         let spec = plan.what_if(&"mean:4+clamp:2".parse().unwrap(), 2100..19_000);
         let frames = Cursor::new(&trace, &spec).frames(&trace).collect();
-        let mut lane = Checkpoints::new(spec.clone(), Cursor::new(&trace, &spec));
+        let lane = walked(&trace, &spec);
+        (trace, lane, frames)
+    }
+
+    fn walked(trace: &Trace, spec: &LaneSpec) -> Checkpoints {
+        let mut lane = Checkpoints::new(spec.clone(), Cursor::new(trace, spec));
         let mut walk = lane.walk_on(usize::MAX).unwrap();
-        while let Some(stride) = walk.next_stride(&trace) {
+        while let Some(stride) = walk.next_stride(trace) {
             lane.push(stride);
         }
-        (trace, lane, frames)
+        lane
     }
 
     #[test]
@@ -238,6 +245,16 @@ mod tests {
             lane.add_to(&trace, &mut columns, first, width);
             assert_eq!(columns, expected, "{width} frames a column from {first}");
         }
+    }
+
+    #[test]
+    fn a_forecast_whose_frames_start_just_before_the_games_is_walked_whole() {
+        let game = TestGame { fps: Some(500.0), tick_cost: (0.0008, 0.0008), length: 100.0, ..TestGame::default() };
+        let trace = game.record();
+        let plan = crate::analysis::plan(&trace, &Overrides::default());
+        let spec = plan.what_if(&"drop:2@60".parse().unwrap(), 0..trace.frames.len());
+        let ticks: u64 = Cursor::new(&trace, &spec).frames(&trace).map(|frame| frame.ticks).sum();
+        assert_eq!(walked(&trace, &spec).seek(&trace, trace.frames.len()).1, ticks);
     }
 
     #[test]
