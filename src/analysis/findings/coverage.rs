@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::{cause::Cause, frames::SlowFrames};
 use crate::{
-    analysis::lane_summary::LaneSummary,
+    analysis::{lane_summary::LaneSummary, mistakes::RECORD_POSITIONS},
     trace::{Column, DisplayBasis, Trace},
 };
 
@@ -16,7 +16,6 @@ const DISPLAY_TIMES: &str = "Capture display times with PresentMon, or pass --di
 const POLICY: &str = "Record the game's ticks with `tickscope recorder`, or name its policy with --policy.";
 const TICK_COST: &str = "Time the game's ticks with `tickscope recorder`, or pass --tick-cost.";
 const STEP: &str = "Record the game time that the ticks advance (sim_ns).";
-const POSITIONS: &str = "Record positions with the recorder's `watch` and `drawn`.";
 
 /// Serialized as its cause.
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +52,7 @@ pub(super) fn lack(cause: Cause, trace: &Trace, slow: &SlowFrames, games: &[&Lan
         {
             Some(POLICY)
         }
-        Cause::RateMismatch | Cause::BoundaryJitter if !games.iter().any(knows_drawing) => Some(POSITIONS),
+        Cause::RateMismatch | Cause::BoundaryJitter if !games.iter().any(knows_drawing) => Some(RECORD_POSITIONS),
         Cause::SlowMotion if !games.iter().any(knows_step) => Some(STEP),
         Cause::Spiral if !knows_cost && !games.iter().all(stays_fast) => Some(TICK_COST),
         Cause::TickBudget if !knows_cost => Some(TICK_COST),

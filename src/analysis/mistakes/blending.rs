@@ -1,6 +1,6 @@
 //! Mistakes in the blend between the last two states. `fit::blend` has told which blend the game draws by.
 
-use super::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS, Suspect, straying};
+use super::{mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS}, straying, suspect::Suspect};
 use crate::{
     analysis::words::{count, duration},
     lanes::motion::Blend,

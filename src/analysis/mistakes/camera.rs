@@ -3,7 +3,7 @@
 //! On the screen, the object then moves by its blended movement less its raw movement: it shakes in place. That
 //! difference is the "beat" here. A camera that stands still, or follows the blend, shows none of it.
 
-use super::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS, Suspect, stepping};
+use super::{mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS}, stepping, suspect::Suspect};
 use crate::{
     analysis::words::{count, number},
     lanes::motion::{Blend, CURRENT, DRAWN, Motion, SCREEN},
@@ -57,14 +57,13 @@ pub fn check(suspect: &Suspect) -> Outcome {
         return Outcome::Absent;
     }
     let Some(motion) = suspect.motion() else { return Outcome::Unchecked(RECORD_POSITIONS) };
-    let loses_remainder = matches!(stepping::lost_remainder(suspect), Outcome::Found(_));
     match motion.blend {
         Some(Blend::Raw) => return Outcome::Absent,
         _ if !table.has(Column::ScreenX) => {
             return Outcome::Unchecked("Record the position after the camera (screen_x).");
         }
         None => return Outcome::Unchecked(RECORD_MOVEMENT),
-        Some(Blend::Interpolate | Blend::Extrapolate) if !loses_remainder => {}
+        Some(Blend::Interpolate | Blend::Extrapolate) if !stepping::loses_remainder(suspect) => {}
         // Against jerky motion, a sound camera that eases would look as if it followed the raw state.
         Some(_) => return Outcome::Unchecked("Mend the loop's other mistake first."),
     }

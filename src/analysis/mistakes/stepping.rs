@@ -1,9 +1,9 @@
 //! Mistakes in how frames become ticks.
 
-use super::{Kind, Mistake, Outcome, Suspect};
+use super::{mistake::{Kind, Mistake, Outcome}, suspect::Suspect};
 use crate::{
     analysis::words::{count, duration, number, percent},
-    lanes::{Cursor, Follower, Pauses, Stepping},
+    lanes::{Cursor, Follower, GameLoop, Pauses, Stepping},
     timestep::{Count, Nanos, Overload, Policy},
     trace::Column,
 };
@@ -86,20 +86,36 @@ fn ticks_vary(suspect: &Suspect) -> bool {
     !suspect.game.stepping.leaves_time_over() || counts.any(|ticks| Some(ticks) != first)
 }
 
-pub fn lost_remainder(suspect: &Suspect) -> Outcome {
-    let game = suspect.game;
-    let empties =
-        |policy: &Policy| policy.rule().overload() == Overload::Clamp(1) && policy.rule().filters().is_empty();
-    let is_rival = |policy: &Policy| matches!(policy.rule().overload(), Overload::Drop(_) | Overload::Carry(_));
+/// `accumulator = 0` after a tick is the same as `clamp:1`.
+fn empties_accumulator(policy: &Policy) -> bool {
+    policy.rule().overload() == Overload::Clamp(1) && policy.rule().filters().is_empty()
+}
+
+/// Whether the ticks fit both a loop that loses its remainder and one that keeps it.
+fn is_remainder_in_doubt(game: &GameLoop) -> bool {
+    let keeps_it = |policy: &Policy| matches!(policy.rule().overload(), Overload::Drop(_) | Overload::Carry(_));
     let fitting = || std::iter::once(&game.policy).chain(&game.rivals);
+    let has_met_limit = game.stepping == Stepping::Accumulator && game.reached_limit;
+    has_met_limit && fitting().any(empties_accumulator) && fitting().any(keeps_it)
+}
+
+pub fn loses_remainder(suspect: &Suspect) -> bool {
+    let game = suspect.game;
     match game.stepping {
-        Stepping::Accumulator if game.reached_limit && fitting().any(empties) && fitting().any(is_rival) => {
-            return Outcome::Unchecked("Record at a frame rate above the tick rate.");
+        Stepping::Accumulator => {
+            game.reached_limit && empties_accumulator(&game.policy) && !is_remainder_in_doubt(game)
         }
-        Stepping::Accumulator if game.reached_limit && empties(&game.policy) => {}
-        Stepping::UnknownRule if starts_afresh_after_each_burst(suspect) => {}
-        _ if ticks_vary(suspect) => return Outcome::Absent,
-        _ => return Outcome::Unchecked(RECORD_UNEVEN_FRAMES),
+        Stepping::UnknownRule => starts_afresh_after_each_burst(suspect),
+        _ => false,
+    }
+}
+
+pub fn lost_remainder(suspect: &Suspect) -> Outcome {
+    if is_remainder_in_doubt(suspect.game) {
+        return Outcome::Unchecked("Record at a frame rate above the tick rate.");
+    }
+    if !loses_remainder(suspect) {
+        return if ticks_vary(suspect) { Outcome::Absent } else { Outcome::Unchecked(RECORD_UNEVEN_FRAMES) };
     }
     let mut cursor = Cursor::new(suspect.trace, suspect.lane);
     let lossy = cursor.frames(suspect.trace).filter(|frame| frame.dropped > 0);

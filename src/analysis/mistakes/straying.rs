@@ -1,6 +1,6 @@
 //! An object that moves outside the ticks, frame after frame.
 
-use super::{Kind, Mistake, Outcome, RECORD_POSITIONS, Suspect};
+use super::{mistake::{Kind, Mistake, Outcome, RECORD_POSITIONS}, suspect::Suspect};
 use crate::{
     analysis::words::{count, number},
     lanes::{
@@ -43,12 +43,16 @@ pub fn check(suspect: &Suspect) -> Outcome {
         ),
         remedy:
             "Move it only inside the tick, by the step. Keep a blend in a variable of its own, `drawn = lerp(previous, \
-                 current, alpha)`, and never write it back."
+             current, alpha)`, and never write it back."
                 .into(),
     })
 }
 
-fn habitual_strays(suspect: &Suspect) -> Vec<usize> {
+fn habitual_strays<'a>(suspect: &'a Suspect) -> &'a [usize] {
+    suspect.strays.get_or_init(|| find_habitual_strays(suspect))
+}
+
+fn find_habitual_strays(suspect: &Suspect) -> Vec<usize> {
     let (table, step) = (&suspect.trace.frames, suspect.game.step());
     // Under a variable step, everything moves with the frame's dt, which is that finding.
     if !suspect.game.stepping.leaves_time_over() {
