@@ -84,9 +84,7 @@ pub struct Workload {
 pub enum Pacing {
     Nothing,
     Limiter(Limiter),
-    Vsync {
-        period: Nanos,
-    },
+    Vsync { period: Nanos },
 }
 
 impl GameLoop {

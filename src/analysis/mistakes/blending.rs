@@ -1,6 +1,10 @@
 //! Mistakes in the blend between the last two states. `fit::blend` has told which blend the game draws by.
 
-use super::{mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS}, straying, suspect::Suspect};
+use super::{
+    mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS},
+    straying,
+    suspect::Suspect,
+};
 use crate::{
     analysis::words::{count, duration},
     lanes::motion::Blend,

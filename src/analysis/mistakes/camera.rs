@@ -3,7 +3,11 @@
 //! On the screen, the object then moves by its blended movement less its raw movement: it shakes in place. That
 //! difference is the "beat" here. A camera that stands still, or follows the blend, shows none of it.
 
-use super::{mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS}, stepping, suspect::Suspect};
+use super::{
+    mistake::{Kind, Mistake, Outcome, RECORD_MOVEMENT, RECORD_POSITIONS},
+    stepping,
+    suspect::Suspect,
+};
 use crate::{
     analysis::words::{count, number},
     lanes::motion::{Blend, CURRENT, DRAWN, Motion, SCREEN},

@@ -61,4 +61,3 @@ pub const RECORD_TICKS: &str = "Record the game's ticks with `tickscope recorder
 pub const RECORD_POSITIONS: &str = "Record positions with the recorder's `watch` and `drawn`.";
 pub const RECORD_MOVEMENT: &str =
     "Record while the watched object moves at the game's normal speed, and give `drawn` the point that `watch` gives.";
-

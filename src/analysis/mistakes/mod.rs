@@ -28,8 +28,9 @@ pub struct Diagnosis {
 pub fn diagnose(trace: &Trace, plan: &Plan) -> Diagnosis {
     let segments = if plan.game().is_some() { plan.segments(trace.frames.len()) } else { Vec::new() };
     let lanes = segments.iter().map(|segment| &segment.lanes[0]);
-    let suspects: Vec<Suspect> =
-        lanes.filter_map(|lane| Some(Suspect { trace, lane, game: lane.subject.game()?, strays: OnceCell::new() })).collect();
+    let suspects: Vec<Suspect> = lanes
+        .filter_map(|lane| Some(Suspect { trace, lane, game: lane.subject.game()?, strays: OnceCell::new() }))
+        .collect();
     let mut diagnosis = Diagnosis::default();
     for kind in Kind::ALL {
         let mut overall = Outcome::Unchecked(RECORD_TICKS);
@@ -53,17 +54,17 @@ pub fn diagnose(trace: &Trace, plan: &Plan) -> Diagnosis {
     diagnosis
 }
 
-    fn check(suspect: &Suspect, kind: Kind) -> Outcome {
-        match kind {
-            Kind::VariableStep => stepping::variable_step(suspect),
-            Kind::FrameLocked => stepping::frame_locked(suspect),
-            Kind::LostRemainder => stepping::lost_remainder(suspect),
-            Kind::PolicyDiffers => stepping::policy_differs(suspect),
-            Kind::ReversedBlend | Kind::StalePrevious | Kind::UnscaledBlend => blending::check(suspect, kind),
-            Kind::CameraJudder => camera::check(suspect),
-            Kind::MovedOutsideTick => straying::check(suspect),
-        }
+fn check(suspect: &Suspect, kind: Kind) -> Outcome {
+    match kind {
+        Kind::VariableStep => stepping::variable_step(suspect),
+        Kind::FrameLocked => stepping::frame_locked(suspect),
+        Kind::LostRemainder => stepping::lost_remainder(suspect),
+        Kind::PolicyDiffers => stepping::policy_differs(suspect),
+        Kind::ReversedBlend | Kind::StalePrevious | Kind::UnscaledBlend => blending::check(suspect, kind),
+        Kind::CameraJudder => camera::check(suspect),
+        Kind::MovedOutsideTick => straying::check(suspect),
     }
+}
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,9 @@
 //! Mistakes in how frames become ticks.
 
-use super::{mistake::{Kind, Mistake, Outcome}, suspect::Suspect};
+use super::{
+    mistake::{Kind, Mistake, Outcome},
+    suspect::Suspect,
+};
 use crate::{
     analysis::words::{count, duration, number, percent},
     lanes::{Cursor, Follower, GameLoop, Pauses, Stepping},

@@ -1,6 +1,9 @@
 //! An object that moves outside the ticks, frame after frame.
 
-use super::{mistake::{Kind, Mistake, Outcome, RECORD_POSITIONS}, suspect::Suspect};
+use super::{
+    mistake::{Kind, Mistake, Outcome, RECORD_POSITIONS},
+    suspect::Suspect,
+};
 use crate::{
     analysis::words::{count, number},
     lanes::{

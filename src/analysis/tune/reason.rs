@@ -115,7 +115,8 @@ impl Reasoning<'_> {
     fn failed_check(&self) -> Option<String> {
         let (check, current) = (self.situation.failed_check?, &self.situation.base);
         if current.rule().count().is_fixed() && current.presentation() == Presentation::Raw {
-            let judders = "The current policy draws raw, so it judders at any frame rate that does not divide the tick rate.";
+            let judders =
+                "The current policy draws raw, so it judders at any frame rate that does not divide the tick rate.";
             return Some(judders.into());
         }
         is_bounded(current).then(|| format!("The current policy fails `tickscope check` on {check}."))
@@ -177,7 +178,11 @@ impl Reasoning<'_> {
                 "At {rate} Hz a limit of {} loses time in any mild dip. Ticks are not known to be cheap enough for a \
                  higher limit, so the tick rate is lower instead.{}",
                 count(ceiling as u64, "tick"),
-                if self.knows_cost() { "" } else { " To keep it, time them with `tickscope recorder`, or give --tick-cost." }
+                if self.knows_cost() {
+                    ""
+                } else {
+                    " To keep it, time them with `tickscope recorder`, or give --tick-cost."
+                }
             )
         })
     }

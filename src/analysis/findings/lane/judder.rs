@@ -37,7 +37,15 @@ pub struct Judder {
 impl Judder {
     pub fn new(usual_dt: Nanos, step: Nanos) -> Self {
         let ratio = usual_dt as f64 / step as f64;
-        Self { usual_dt, step, ratio, usual_ticks: ratio.round() as u64, evidence: Evidence::default(), extra: 0, missing: 0 }
+        Self {
+            usual_dt,
+            step,
+            ratio,
+            usual_ticks: ratio.round() as u64,
+            evidence: Evidence::default(),
+            extra: 0,
+            missing: 0,
+        }
     }
 
     #[inline]

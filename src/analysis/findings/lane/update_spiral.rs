@@ -43,7 +43,10 @@ pub fn update_spirals(trace: &Trace, policy: Option<&Policy>) -> Vec<Range<usize
     let mut start = 1;
     for end in (1..=frames.len()).filter(|&index| index == frames.len() || !is_filled(index)) {
         if (end - start) as u64 >= LEAST_FRAMES {
-            spirals.extend(climb(frames, start..end).or_else(|| pinned(frames, start..end, policy?).filter(|_| begins_a_run(start))));
+            spirals.extend(
+                climb(frames, start..end)
+                    .or_else(|| pinned(frames, start..end, policy?).filter(|_| begins_a_run(start))),
+            );
         }
         start = end + 1;
     }
