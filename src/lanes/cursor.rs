@@ -71,7 +71,7 @@ impl Cursor {
     }
 
     /// The lane's next frame, unless the lane has ended or that frame starts after `time`.
-    #[inline]
+    #[inline(always)]
     pub fn next_by(&mut self, trace: &Trace, time: Nanos) -> Option<LaneFrame> {
         let mut next_index = || {
             let index = self.next;
@@ -112,7 +112,7 @@ impl Cursor {
         Some(ticks)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, trace: &Trace) -> Option<LaneFrame> {
         self.next_by(trace, Nanos::MAX)
     }

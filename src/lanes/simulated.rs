@@ -113,7 +113,7 @@ impl Simulated {
     }
 
     /// Lets `dt` pass. Unless the lane is still busy, returns its own frame's length and what the policy made of that.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, dt: Nanos) -> Option<(Nanos, Advance)> {
         self.wall += dt;
         self.since_frame += dt;

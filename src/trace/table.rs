@@ -183,6 +183,14 @@ impl Table {
         Some(&self.labels[self.get(column, index)? as usize])
     }
 
+    /// Makes room for this many frames in all, in each column that it has.
+    pub fn reserve(&mut self, frames: usize) {
+        self.clock.reserve((frames + 1).saturating_sub(self.clock.len()));
+        for cells in self.columns.iter_mut().filter(|cells| !cells.is_empty()) {
+            cells.reserve(frames.saturating_sub(cells.len()));
+        }
+    }
+
     /// Adds a frame of which only the length is known so far.
     #[inline]
     pub fn push(&mut self, dt: Nanos) {
@@ -196,6 +204,16 @@ impl Table {
             cells.push(value);
         } else {
             set_out_of_turn(cells, index, value);
+        }
+    }
+
+    /// Sets a column of the latest frames, which have no value in it yet. NaN stands for an unknown cell.
+    pub fn set_latest(&mut self, column: Column, values: &[f64]) {
+        let first = self.len() - values.len();
+        if values.iter().any(|value| !value.is_nan()) {
+            let cells = &mut self.columns[column as usize];
+            cells.resize(first, f64::NAN);
+            cells.extend_from_slice(values);
         }
     }
 

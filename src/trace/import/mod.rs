@@ -38,7 +38,7 @@ pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> 
     if json::is_json(&start) {
         return read_json(start.as_slice().chain(input), options);
     }
-    read_table(&start, &Sequential::new(input), options)
+    read_table(&start, &Sequential::new(input), None, options)
 }
 
 /// Reads a file, and tells `progress` of each run of bytes. A regular file is read by all cores at once.
@@ -47,10 +47,11 @@ pub fn read_file(file: &File, options: &Options, progress: &(dyn Fn(usize) + Syn
     let start = blocks::read_first(&mut input)?;
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start);
     let is_utf16 = matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    if is_utf16 || json::is_json(text) || !file.metadata()?.is_file() {
+    let metadata = file.metadata()?;
+    if is_utf16 || json::is_json(text) || !metadata.is_file() {
         return read(start.as_slice().chain(input), options);
     }
-    read_table(text, &Positioned::new(file, start.len(), progress), options)
+    read_table(text, &Positioned::new(file, start.len(), progress), Some(metadata.len()), options)
 }
 
 /// Reads input that is still being written, and hands over each piece as it arrives until `deliver` says no.
@@ -89,13 +90,16 @@ fn decode<R: Read>(input: R) -> encoding_rs_io::DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-fn read_table(start: &[u8], rest: &impl Blocks, options: &Options) -> Result<Trace, Error> {
+fn read_table(start: &[u8], rest: &impl Blocks, length: Option<u64>, options: &Options) -> Result<Trace, Error> {
     let mut reader = Reader::new(options);
     // With or without its byte-order mark, a full block may have more after it.
     if start.len() + BYTE_ORDER_MARK.len() < BLOCK {
         return reader.finish_with(start);
     }
     reader.feed(start)?;
+    if let Some(length) = length {
+        reader.expect_growth(length as f64 / start.len() as f64);
+    }
     blocks::feed_in_order(rest, &mut reader)?;
     reader.finish()
 }

@@ -4,11 +4,10 @@ use super::{
     capture::{Capture, Skipped},
     formats::{self, Format, Verdict},
     options::Options,
-    table::{Fields, Head, Row, Scanner, Sheet, cell, plain},
+    table::{Head, MAX_LINE, Row, Scanner, Sheet, cell, plain},
 };
 use crate::trace::{Error, Trace};
 
-const MAX_LINE: usize = 256 << 10;
 /// Input that goes on this long without a frame is not a trace.
 const MAX_FRAMELESS_BYTES: usize = 16 << 20;
 /// With this much text, more would not change what the format is.
@@ -53,6 +52,15 @@ impl Reader {
         self.read_pending(false)
     }
 
+    /// Says that the whole input is about this many times the text so far.
+    pub fn expect_growth(&mut self, factor: f64) {
+        /// Later rows may be shorter. Room that stays unused is never touched, so it costs no memory.
+        const MARGIN: f64 = 1.25;
+        if let Some(rows) = &mut self.rows {
+            rows.capture.expect_growth(factor * MARGIN);
+        }
+    }
+
     /// The frames read since the last piece, if there are any.
     pub fn piece(&mut self) -> Result<Option<Trace>, Error> {
         self.rows.as_mut().map_or(Ok(None), |rows| rows.capture.piece())
@@ -82,7 +90,7 @@ impl Reader {
             }
         }
         if self.pending.len() >= MAX_LINE {
-            return Err(Error::at(self.rows.as_ref().map_or(1, |rows| rows.line), LONG_LINE));
+            return Err(Error::at(self.rows.as_ref().map_or(1, |rows| rows.capture.line), LONG_LINE));
         }
         Ok(())
     }
@@ -123,8 +131,6 @@ struct Rows {
     capture: Capture,
     /// The header's text in plain form. Another run begins where it comes again.
     header: Option<String>,
-    /// The number of the next line.
-    line: usize,
     /// Of the latest row that held a frame.
     width: usize,
     frameless_bytes: usize,
@@ -135,12 +141,13 @@ impl Rows {
     fn open(head: &Head, options: &Options) -> Result<(Self, usize), Error> {
         let layout = formats::recognise(head, options)?;
         let (offset, line) = head.position_of(layout.first_row);
+        let mut capture = Capture::new(layout.trace, options);
+        capture.line = line;
         let rows = Self {
             format: layout.format,
             scanner: layout.scanner,
-            capture: Capture::new(layout.trace, options),
+            capture,
             header: layout.header.map(|index| plain(&head.lines[index].text)),
-            line,
             width: 0,
             frameless_bytes: 0,
         };
@@ -149,28 +156,34 @@ impl Rows {
 
     /// Reads the rows of a sheet, and returns how much text they took. It stops early where the columns change.
     fn read(&mut self, text: &[u8], sheet: &Sheet) -> Result<usize, Error> {
-        let (mut length, mut new_fields) = (0, None);
-        for index in 0..sheet.row_count() {
-            let row = self.scanner.row(text, sheet, index);
-            let bytes = row.next - length;
-            self.capture.line = self.line;
-            self.frameless_bytes += bytes;
-            new_fields = self.read_row(&row, bytes).map_err(|message| Error::at(self.line, message))?;
-            self.line += row.lines;
-            length = row.next;
-            if new_fields.is_some() {
+        let mut rows = self.scanner.rows(text, sheet);
+        while let Some(mut row) = rows.first() {
+            let mut verdict = self.set_aside(&row, row.next - rows.offset()).transpose();
+            if verdict.is_none() {
+                let count;
+                (count, verdict) = self.format.read_run(rows.clone(), &mut self.capture);
+                if let Some(latest) = rows.take_first(count).last() {
+                    self.width = latest.width();
+                    self.frameless_bytes = 0;
+                }
+            }
+            let Some(verdict) = verdict else { continue };
+            row = rows.next().unwrap_or(row);
+            let verdict = verdict.and_then(|verdict| self.settle(&row, verdict));
+            let verdict = verdict.map_err(|message| Error::at(self.capture.line, message))?;
+            self.capture.line += row.lines;
+            if let Verdict::NewColumns(fields) = verdict {
+                self.scanner.fields = *fields;
                 break;
             }
         }
-        if let Some(fields) = new_fields {
-            self.scanner.fields = *fields;
-        }
-        Ok(length)
+        Ok(rows.offset())
     }
 
-    #[inline]
-    fn read_row(&mut self, row: &Row, bytes: usize) -> Result<Option<Box<Fields>>, String> {
-        if bytes > MAX_LINE {
+    /// Deals with a row that the format must not read as a frame, if this is one.
+    fn set_aside(&mut self, row: &Row, bytes: usize) -> Result<Option<Verdict>, String> {
+        self.frameless_bytes += bytes;
+        if row.is_overlong() {
             return Err(LONG_LINE.into());
         }
         if self.frameless_bytes > MAX_FRAMELESS_BYTES {
@@ -178,24 +191,27 @@ impl Rows {
         }
         if row.is_comment() {
             self.format.read_comment(row, &mut self.capture);
-            return Ok(None);
+            return Ok(Some(Verdict::Ignored));
         }
         if row.is_unterminated() && !row.is_blank() && (row.width() < self.width || self.format.may_be_torn(row)) {
             self.capture.skip(Skipped::TornLine, row.line());
-            return Ok(None);
+            return Ok(Some(Verdict::Ignored));
         }
-        match self.format.read(row, &mut self.capture)? {
-            Verdict::Frame => {
-                self.width = row.width();
-                self.frameless_bytes = 0;
-            }
-            Verdict::NewColumns(fields) => return Ok(Some(fields)),
+        Ok(None)
+    }
+
+    /// Finds out what a stray row is.
+    fn settle(&mut self, row: &Row, mut verdict: Verdict) -> Result<Verdict, String> {
+        if matches!(verdict, Verdict::Stray) {
+            verdict = self.format.read_stray(row, &mut self.capture)?;
+        }
+        match verdict {
             Verdict::Stray if row.is_blank() => {}
             Verdict::Stray if self.is_header(row) => self.capture.restart(Vec::new()),
             Verdict::Stray => self.capture.skip(Skipped::StrayLine, row.line()),
-            Verdict::Ignored => {}
+            _ => {}
         }
-        Ok(None)
+        Ok(verdict)
     }
 
     fn is_header(&self, row: &Row) -> bool {

@@ -120,6 +120,14 @@ impl Capture {
         Ok(())
     }
 
+    /// Makes room for this many times the frames so far.
+    pub fn expect_growth(&mut self, factor: f64) {
+        let factor = factor.min(MAX_FRAMES as f64 / self.frame_count as f64);
+        for stream in &mut self.streams {
+            stream.frames.reserve((stream.frames.len() as f64 * factor) as usize);
+        }
+    }
+
     /// Starts the run that a header has announced, if any.
     pub fn begin_run(&mut self) {
         if let Some(settings) = self.next_run.take() {

@@ -4,7 +4,7 @@ use crate::trace::{
     Trace,
     import::{
         capture::Capture,
-        table::{Fields, Row, Scanner},
+        table::{Fields, Row, Rows, Scanner},
     },
 };
 
@@ -13,11 +13,42 @@ pub trait Format: Send {
     /// Adds the row's frame to the capture, if it holds one. An error gives the cause and the remedy.
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String>;
 
+    /// Follows each run of rows that held frames. Copying a column at once is faster than a cell at a time.
+    fn read_columns(&mut self, _rows: &Rows, _capture: &mut Capture) {}
+
+    /// A second look at a row that [`Self::read`] took for a stray, once the run above it is complete.
+    fn read_stray(&mut self, _row: &Row, _capture: &mut Capture) -> Result<Verdict, String> {
+        Ok(Verdict::Stray)
+    }
+
     fn read_comment(&mut self, _row: &Row, _capture: &mut Capture) {}
 
     /// Whether a last line with no line end cannot be trusted, even though it is as wide as the one before.
     fn may_be_torn(&self, _row: &Row) -> bool {
         false
+    }
+
+    /// Reads the first row, and goes on while rows are ordinary and hold frames. Returns how many held one, and what
+    /// the row after those turned out to be, if it was read. It is here so that each format gets a loop of its own.
+    fn read_run(&mut self, mut rows: Rows, capture: &mut Capture) -> (usize, Option<Result<Verdict, String>>) {
+        let (mut count, mut ending) = (0, None);
+        for row in rows.clone() {
+            if count > 0 && (row.is_comment() || row.is_unterminated() || row.is_overlong()) {
+                break;
+            }
+            match self.read(&row, capture) {
+                Ok(Verdict::Frame) => count += 1,
+                other => {
+                    ending = Some(other);
+                    break;
+                }
+            }
+            capture.line += row.lines;
+        }
+        if count > 0 {
+            self.read_columns(&rows.take_first(count), capture);
+        }
+        (count, ending)
     }
 }
 

@@ -41,7 +41,7 @@ pub fn trace_of(source: Source) -> Trace {
 
 impl Presenter {
     /// Adds a present to the capture's current stream.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, present: &Present, timing: Timing, capture: &mut Capture) -> Result<(), String> {
         if capture.is_restarting() {
             *self = Self::default();

@@ -1,86 +1,194 @@
-//! Reads short decimals eight characters at a time. That is nearly every cell, and faster than a general parser.
+//! Reads short decimals eight at a time. That is nearly every cell, and far faster than a general parser.
 //!
 //! The result is the same, since one division of two exact numbers rounds correctly.
 
 use std::ops::Range;
 
-const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+use fearless_simd::{f64x8, mask8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
+
+/// Few enough to have a bit each in a word, and enough to keep the processor busy.
+pub(super) const BATCH: usize = 64;
+/// The most characters that a short decimal has, with its sign and its mark.
+const WINDOW: usize = 16;
+const LANES: usize = 8;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// The value of a cell of up to 16 digits and decimal marks, after an optional minus sign.
-#[inline(always)]
-pub(super) fn short_decimal(text: &[u8], cell: Range<usize>, mark: u8) -> Option<f64> {
-    let window: &[u8; 16] = text.get(..cell.end)?.last_chunk()?;
-    let is_negative = *text.get(cell.start)? == b'-';
-    let length = (cell.end - cell.start).wrapping_sub(usize::from(is_negative));
-    let (words, _) = window.as_chunks();
-    let [high, low] = [words[0], words[1]].map(u64::from_le_bytes);
-    let (digits, decimals) = match length {
-        1 => (i64::from(char::from(window[15]).to_digit(10)?), 0),
-        2..=8 => {
-            let (digits, decimals) = without_mark(low, length, mark)?;
-            (value_of(digits), decimals.unwrap_or(0))
-        }
-        9..=16 => {
-            let (high, high_decimals) = without_mark(high, length - 8, mark)?;
-            let (low, low_decimals) = without_mark(low, 8, mark)?;
-            let (scale, decimals) = match (high_decimals, low_decimals) {
-                (None, None) => (100_000_000, 0),
-                (Some(count), None) => (100_000_000, count + 8),
-                (None, Some(count)) => (10_000_000, count),
-                (Some(_), Some(_)) => return None,
-            };
-            (value_of(high) * scale + value_of(low), decimals)
-        }
-        _ => return None,
-    };
-    let size =
-        if decimals == 0 { digits as f64 } else { digits as f64 / POWERS_OF_TEN[decimals % POWERS_OF_TEN.len()] };
-    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
+/// Cells to be read together, each as the text that ends where it does.
+pub(super) struct Batch {
+    windows: [[u8; WINDOW]; BATCH],
+    lengths: [u64; BATCH],
 }
 
-/// The last `length` characters of a word as a digit in each byte, and how many of them follow the mark, if it has one.
-#[inline(always)]
-fn without_mark(word: u64, length: usize, mark: u8) -> Option<(u64, Option<usize>)> {
-    let digits = (word ^ (EACH_BYTE * u64::from(b'0'))) & (u64::MAX << (64 - 8 * length));
-    // The top bit of each byte that is over 9.
-    let others = (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80);
-    if others == 0 {
-        return Some((digits, None));
+impl Batch {
+    pub fn new() -> Self {
+        Self { windows: [[0; WINDOW]; BATCH], lengths: [0; BATCH] }
     }
-    let shift = others.trailing_zeros() - 7;
-    if others & (others - 1) != 0 || (word >> shift) as u8 != mark {
-        return None;
+
+    #[inline(always)]
+    pub fn fill(&mut self, text: &[u8], cells: impl ExactSizeIterator<Item = Range<usize>>) {
+        self.lengths[cells.len()..].fill(0);
+        for ((window, length), cell) in self.windows.iter_mut().zip(&mut self.lengths).zip(cells) {
+            *length = (cell.end - cell.start) as u64;
+            match text.get(cell.end.wrapping_sub(WINDOW)..cell.end) {
+                Some(bytes) => window.copy_from_slice(bytes),
+                None => *length = u64::MAX,
+            }
+        }
     }
-    let before_mark = digits & ((others >> 7) - 1);
-    let after_mark = digits & (others << 1).wrapping_neg();
-    Some((before_mark << 8 | after_mark, Some(7 - shift as usize / 8)))
+
+    /// Writes the value of each short decimal, and NaN for an empty cell. It returns a bit for each other cell.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, mark: u8, numbers: &mut [f64; BATCH]) -> u64 {
+        let mut unread = 0;
+        for first in (0..BATCH).step_by(LANES) {
+            let lanes = first..first + LANES;
+            let lengths = u64x8::from_slice(simd, &self.lengths[lanes.clone()]);
+            let (values, others) = read_eight(self.windows[lanes.clone()].as_flattened(), lengths, mark);
+            values.store_slice(&mut numbers[lanes]);
+            unread |= others << first;
+        }
+        unread
+    }
 }
 
-/// Joins eight digits, the first in the lowest byte, into pairs, then fours, then one number.
+/// Eight characters of each cell, a byte each, with the first in the lowest byte.
+struct Half<S: Simd> {
+    /// The value of each digit, and 0 for anything else.
+    digits: u64x8<S>,
+    /// 1 at each decimal mark.
+    marks: u64x8<S>,
+    /// Not 0 if the cell starts here with a minus sign.
+    sign: u64x8<S>,
+    /// Not 0 if there is any other character.
+    others: u64x8<S>,
+    is_digit: u64x8<S>,
+}
+
+impl<S: Simd> Half<S> {
+    #[inline(always)]
+    fn empty(simd: S) -> Self {
+        let none = u64x8::splat(simd, 0);
+        Self { digits: none, marks: none, sign: none, others: none, is_digit: none }
+    }
+
+    /// Of a cell that starts `reach` characters before the end of this half.
+    #[inline(always)]
+    fn new(text: u64x8<S>, reach: u64x8<S>, mark: u8) -> Self {
+        let all = u64x8::splat(text.simd, u64::MAX);
+        let in_cell = reach.simd_ge(8).select(all, !(all >> (reach << 3)));
+        let first = reach.simd_gt(8).select(!all, in_cell & !(in_cell << 8));
+        let text: u8x64<S> = (text & in_cell).bitcast();
+        let digits = text - b'0';
+        let is_digit = as_words(digits.simd_le(9));
+        let is_mark = as_words(text.simd_eq(mark));
+        let sign = as_words(text.simd_eq(b'-')) & first;
+        Self {
+            digits: digits.bitcast::<u64x8<S>>() & is_digit,
+            marks: is_mark & EACH_BYTE,
+            sign,
+            others: in_cell & !(is_digit | is_mark | sign),
+            is_digit,
+        }
+    }
+}
+
 #[inline(always)]
-fn value_of(digits: u64) -> i64 {
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32).cast_signed()
+fn as_words<S: Simd>(mask: mask8x64<S>) -> u64x8<S> {
+    mask.to_vector().bitcast()
+}
+
+/// The values of eight cells, and a bit for each that is neither empty nor a short decimal.
+#[inline(always)]
+fn read_eight<S: Simd>(windows: &[u8], lengths: u64x8<S>, mark: u8) -> (f64x8<S>, u64) {
+    let simd = lengths.simd;
+    let first_four: u64x8<S> = u8x64::from_slice(simd, &windows[..4 * WINDOW]).bitcast();
+    let last_four: u64x8<S> = u8x64::from_slice(simd, &windows[4 * WINDOW..]).bitcast();
+    let (high, low) = first_four.deinterleave(last_four);
+    let low = Half::new(low, lengths, mark);
+    if lengths.simd_le(8).all_true() {
+        // The compiler drops all the work on a half that it knows to be empty.
+        join(&Half::empty(simd), &low, lengths)
+    } else {
+        join(&Half::new(high, lengths.saturating_sub(8), mark), &low, lengths)
+    }
+}
+
+#[inline(always)]
+fn join<S: Simd>(high: &Half<S>, low: &Half<S>, lengths: u64x8<S>) -> (f64x8<S>, u64) {
+    let simd = lengths.simd;
+    // The digits before the mark move up a place, over it.
+    let none = u64x8::splat(simd, 0);
+    let is_mark_high = high.marks.simd_ne(0);
+    let is_mark_low = low.marks.simd_ne(0);
+    let moves_high = (is_mark_high | is_mark_low).select((high.marks << 8) - 1, none);
+    let moves_low = is_mark_low.select((low.marks << 8) - 1, none);
+    let high_digits = (high.digits << 8) & moves_high | high.digits & !moves_high;
+    let low_digits = (low.digits << 8 | high.digits >> 56) & moves_low | low.digits & !moves_low;
+    // Read as a number, a 1 in the mark's place is the power of ten to divide by.
+    let size = value_of(high_digits, low_digits) / value_of(high.marks, low.marks).max(1.0);
+    let value = (high.sign | low.sign).simd_ne(0).select(-size, size);
+
+    let is_empty = lengths.simd_eq(0);
+    let second_marks = high.marks & (high.marks - 1) | low.marks & (low.marks - 1);
+    let is_other = (high.others | low.others | second_marks).simd_ne(0)
+        | (is_mark_high & is_mark_low)
+        | lengths.simd_gt(WINDOW as u64)
+        | (low.is_digit.simd_eq(0) & !is_empty);
+    (is_empty.select(f64x8::splat(simd, f64::NAN), value), is_other.to_bitmask())
+}
+
+/// Sixteen digits as a number. Only the sum can round, and it cannot where a mark took the place of one of them.
+#[inline(always)]
+fn value_of<S: Simd>(high: u64x8<S>, low: u64x8<S>) -> f64x8<S> {
+    value_of_eight(high) * 1e8 + value_of_eight(low)
+}
+
+/// Joins digits into pairs, then fours, then one number.
+#[inline(always)]
+fn value_of_eight<S: Simd>(digits: u64x8<S>) -> f64x8<S> {
+    let pairs = (digits.bitcast::<u16x32<S>>() * (10 << 8 | 1)) >> 8;
+    let fours = (pairs.bitcast::<u32x16<S>>() * (100 << 16 | 1)) >> 16;
+    let first_four = (fours * 10_000).bitcast::<u64x8<S>>() & u64::from(u32::MAX);
+    (first_four + (fours.bitcast::<u64x8<S>>() >> 32)).to_float()
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use fearless_simd::dispatch;
+    use proptest::{collection::vec, prelude::*};
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::testing::{seeded, simd_levels};
 
     proptest! {
-        #![proptest_config(seeded(20_000))]
+        #![proptest_config(seeded(600))]
 
         #[test]
-        fn the_fast_path_reads_what_the_standard_library_reads(cell in "-?[0-9]{0,10}[.x/:é-]?[0-9]{0,9}") {
-            let text = format!("99.99999999,9é99{cell},");
-            let fast = short_decimal(text.as_bytes(), text.len() - 1 - cell.len()..text.len() - 1, b'.');
-            let usual = cell.parse::<f64>().ok().filter(|_| cell.trim_start_matches('-').len() <= 16);
-            prop_assert!(fast == usual, "{fast:?} {usual:?}");
+        fn the_fast_path_reads_what_the_standard_library_reads(
+            cells in prop_oneof![
+                vec("-?[0-9]{0,10}[.x/:é-]?[0-9]{0,9}|[-.0-9]{0,17}", 0..=BATCH),
+                vec("-?[0-9]{0,8}[.][0-9]{0,8}", 0..=BATCH),
+                vec("-?[0-9]{0,4}[.x]?[0-9]{0,2}|[-.0-9]{0,8}", 0..=BATCH),
+            ],
+        ) {
+            let mut text = String::from("99.99999999,9é-9");
+            let mut places = Vec::new();
+            for cell in &cells {
+                places.push(text.len()..text.len() + cell.len());
+                text.push_str(cell);
+            }
+            let mut batch = Batch::new();
+            batch.fill(text.as_bytes(), places.into_iter());
+            for level in simd_levels() {
+                let mut numbers = [0.0; BATCH];
+                let unread = dispatch!(level, simd => batch.read(simd, b'.', &mut numbers));
+                prop_assert_eq!(unread.unbounded_shr(cells.len() as u32), 0);
+                for (index, cell) in cells.iter().enumerate() {
+                    let fast = Some(numbers[index].to_bits()).filter(|_| unread & 1 << index == 0);
+                    let usual = if cell.is_empty() { Some(f64::NAN) } else { cell.parse().ok() };
+                    prop_assert_eq!(fast, usual.filter(|_| cell.len() <= WINDOW).map(f64::to_bits), "{}", cell);
+                }
+            }
         }
     }
 }

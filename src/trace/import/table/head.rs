@@ -171,8 +171,7 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
     let mut sheet = Sheet::default();
     scanner.scan(text, true, &mut sheet);
     let (mut lines, mut number, mut offset) = (Vec::new(), 1, 0);
-    for index in 0..sheet.row_count() {
-        let row = scanner.row(text, &sheet, index);
+    for row in scanner.rows(text, &sheet) {
         let whole = text[offset..row.next].trim_ascii_end();
         if !whole.iter().all(|byte| b" \t,;\"".contains(byte)) && lines.len() < HEAD_LINES {
             let cells = row.cells().map(cell::text).collect();

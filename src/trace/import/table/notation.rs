@@ -1,8 +1,6 @@
 //! How a column spells its numbers: the decimal mark, thousands separators, a unit after each, or a time of day.
 
-use std::ops::Range;
-
-use super::{cell, decimal::short_decimal, split::Separator};
+use super::{cell, split::Separator};
 use crate::trace::Unit;
 
 /// The decimal mark. The other of point and comma may then separate thousands.
@@ -68,26 +66,14 @@ impl Notation {
         }
     }
 
-    /// Parses untrimmed cells of `text`, with NaN for those that hold no number.
-    #[inline(never)]
-    pub(super) fn parse_all<'a>(
-        self,
-        text: &[u8],
-        cells: impl Iterator<Item = Range<usize>>,
-        numbers: impl Iterator<Item = &'a mut f64>,
-    ) {
-        let mark = if self.mark == Mark::Comma { b',' } else { b'.' };
-        for (cell, number) in cells.zip(numbers) {
-            *number = match short_decimal(text, cell.clone(), mark) {
-                Some(value) => value,
-                None if cell.is_empty() => f64::NAN,
-                None => self.parse_slowly(&text[cell]),
-            };
-        }
+    /// The decimal mark of a plain numeral.
+    pub(super) fn mark_byte(self) -> u8 {
+        if self.mark == Mark::Comma { b',' } else { b'.' }
     }
 
+    /// The number in an untrimmed cell, or NaN.
     #[inline(never)]
-    fn parse_slowly(self, raw: &[u8]) -> f64 {
+    pub(super) fn parse_raw(self, raw: &[u8]) -> f64 {
         let cell = cell::trim(raw);
         let usual = || fast_float2::parse(cell).ok().filter(|_| self.mark != Mark::Comma);
         usual().or_else(|| self.parse(str::from_utf8(cell).ok()?)).unwrap_or(f64::NAN)

@@ -1,16 +1,18 @@
 //! A stretch of text split into rows, with the numbers of the wanted columns parsed. Any thread can make one.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
     cell,
+    decimal::{BATCH, Batch},
     notation::Notation,
-    split::{Dialect, Separator, Starts},
+    split::{Dialect, Extent, Index, Separator},
 };
 use crate::{timestep::Nanos, trace::Unit};
 
-/// The text of this many rows is still in the fastest cache when their numbers are parsed.
-const ROWS_AT_ONCE: usize = 64;
+pub const MAX_LINE: usize = 256 << 10;
 
 /// A column whose numbers are parsed ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,56 +44,59 @@ pub struct Scanner {
 impl Scanner {
     /// Fills a sheet with the whole rows of `text`. Unless `is_last`, a row with no line end is left for later.
     pub fn scan(&self, text: &[u8], is_last: bool, sheet: &mut Sheet) {
-        sheet.starts.truncate(0);
-        sheet.rows.clear();
-        let (mut start, mut parsed) = (0, 0);
-        while let Some(&first_byte) = text.get(start) {
-            let first_cell = sheet.starts.as_slice().len();
-            let Some(end) = self.dialect.split(text, start, is_last, &mut sheet.starts) else { break };
-            let width = sheet.starts.as_slice().len() - first_cell - 1;
-            let [first_cell, width, next, lines] = [first_cell, width, end.next, end.lines].map(|it| it as u32);
-            sheet.rows.push(Extent { first_cell, width, next, lines, first_byte });
-            start = end.next;
-            if sheet.rows.len() == parsed + ROWS_AT_ONCE {
-                self.parse_numbers(text, sheet, parsed);
-                parsed = sheet.rows.len();
-            }
-        }
-        self.parse_numbers(text, sheet, parsed);
+        let level = Level::new();
+        dispatch!(level, simd => self.dialect.split(simd, text, is_last, &mut sheet.index));
+        dispatch!(level, simd => self.parse_numbers(simd, text, sheet));
     }
 
-    /// A column at a time, since its cells look alike and the processor then predicts every branch.
-    fn parse_numbers(&self, text: &[u8], sheet: &mut Sheet, first_row: usize) {
-        let (starts, stride) = (sheet.starts.as_slice(), self.fields.0.len());
-        sheet.numbers.resize(sheet.numbers.len().max(sheet.rows.len() * stride), 0.0);
-        for (slot, &(column, notation)) in self.fields.0.iter().enumerate() {
-            let numbers =
-                sheet.numbers[first_row * stride..].chunks_exact_mut(stride).map(|numbers| &mut numbers[slot]);
-            let cells = sheet.rows[first_row..].iter().map(|row| {
-                let at = row.first_cell as usize + column;
-                starts.get(at..at + 2).filter(|_| column < row.width as usize).map_or([0, 1], |it| [it[0], it[1]])
-            });
-            if self.dialect.separator == Separator::Words {
-                notation.parse_all(text, cells.map(|[start, next]| Separator::Words.trim(text, start, next)), numbers);
-            } else {
-                notation.parse_all(text, cells.map(|[start, next]| start as usize..next as usize - 1), numbers);
+    /// Every field of a batch of rows before the next batch, while its text is in the fastest cache.
+    #[inline(always)]
+    fn parse_numbers<S: Simd>(&self, simd: S, text: &[u8], sheet: &mut Sheet) {
+        let Sheet { index, columns } = sheet;
+        columns.resize_with(self.fields.0.len(), Parsed::default);
+        for column in columns.iter_mut() {
+            column.numbers.resize(index.rows.len().div_ceil(BATCH), [0.0; BATCH]);
+            column.has_text = false;
+        }
+        let starts = index.starts.as_slice();
+        let is_words = self.dialect.separator == Separator::Words;
+        let mut batch = Batch::new();
+        for (count, rows) in index.rows.chunks(BATCH).enumerate() {
+            // Most columns lie inside every row, where a cell is found from its offsets alone.
+            let narrowest = rows.iter().map(|row| row.width as usize).min().filter(|_| !is_words).unwrap_or(0);
+            for (&(column, notation), parsed) in self.fields.0.iter().zip(columns.iter_mut()) {
+                let cell = |row: &Extent| self.place_of(text, starts, row, column);
+                if column + 1 < narrowest {
+                    batch.fill(text, rows.iter().map(|row| row.span(starts, column)));
+                } else {
+                    batch.fill(text, rows.iter().map(cell));
+                }
+                let numbers = &mut parsed.numbers[count];
+                let mut unread = batch.read(simd, notation.mark_byte(), numbers);
+                while unread != 0 {
+                    let lane = unread.trailing_zeros() as usize;
+                    numbers[lane] = notation.parse_raw(&text[cell(&rows[lane])]);
+                    parsed.has_text |= numbers[lane].is_nan();
+                    unread &= unread - 1;
+                }
             }
         }
     }
 
-    /// A row of a sheet that this scanner made of this text.
-    #[inline]
-    pub fn row<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet, index: usize) -> Row<'a, 's> {
-        let (row, stride) = (&sheet.rows[index], self.fields.0.len());
-        Row {
-            text,
-            separator: self.dialect.separator,
-            starts: &sheet.starts.as_slice()[row.first_cell as usize..][..=row.width as usize],
-            numbers: &sheet.numbers[index * stride..][..stride],
-            first_byte: row.first_byte,
-            next: row.next as usize,
-            lines: row.lines as usize,
+    /// Where a cell is in the text; nowhere if its row is too narrow.
+    #[inline(always)]
+    fn place_of(&self, text: &[u8], starts: &[u32], row: &Extent, column: usize) -> Range<usize> {
+        let end = row.end as usize;
+        if column >= row.width as usize {
+            return end..end;
         }
+        let cell = self.dialect.separator.trim(text, row.span(starts, column));
+        cell.start..cell.end.min(end)
+    }
+
+    /// The rows of a sheet that this scanner made of this text.
+    pub fn rows<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet) -> Rows<'a, 's> {
+        Rows { text, separator: self.dialect.separator, sheet, range: 0..sheet.index.rows.len() }
     }
 
     pub fn line_end(&self) -> u8 {
@@ -99,29 +104,91 @@ impl Scanner {
     }
 }
 
-#[derive(Debug)]
-struct Extent {
-    first_cell: u32,
-    width: u32,
-    next: u32,
-    lines: u32,
-    first_byte: u8,
-}
-
 /// Reused from one stretch to the next: fresh memory costs more than parsing does.
 #[derive(Debug, Default)]
 pub struct Sheet {
-    starts: Starts,
-    rows: Vec<Extent>,
-    /// For each row, a number for each field; NaN where the cell holds none.
-    numbers: Vec<f64>,
+    index: Index,
+    /// One for each field.
+    columns: Vec<Parsed>,
 }
 
-impl Sheet {
-    pub fn row_count(&self) -> usize {
-        self.rows.len()
+#[derive(Debug, Default)]
+struct Parsed {
+    /// One for each row; NaN where the cell holds none.
+    numbers: Vec<[f64; BATCH]>,
+    /// Whether any cell may hold something other than a number.
+    has_text: bool,
+}
+
+/// Consecutive rows of a sheet.
+#[derive(Debug, Clone)]
+pub struct Rows<'a, 's> {
+    text: &'a [u8],
+    separator: Separator,
+    sheet: &'s Sheet,
+    range: Range<usize>,
+}
+
+impl<'a, 's> Rows<'a, 's> {
+    pub fn first(&self) -> Option<Row<'a, 's>> {
+        self.clone().next()
+    }
+
+    /// Takes the first so many away, as rows of their own.
+    #[must_use]
+    pub fn take_first(&mut self, count: usize) -> Self {
+        let range = self.range.start..self.range.start + count;
+        self.range.start = range.end;
+        Self { range, ..*self }
+    }
+
+    /// The offset of the first, or of the text after them if there are none.
+    pub fn offset(&self) -> usize {
+        self.sheet.index.rows[..self.range.start].last().map_or(0, |row| row.next as usize)
+    }
+
+    /// A field's number in each; NaN where the cell holds none.
+    pub fn numbers(&self, field: Field) -> &'s [f64] {
+        &self.sheet.columns[field.slot].numbers.as_flattened()[self.range.clone()]
+    }
+
+    /// False if each of a field's cells is surely a number or empty.
+    pub fn may_have_text(&self, field: Field) -> bool {
+        self.sheet.columns[field.slot].has_text
     }
 }
+
+impl<'a, 's> Iterator for Rows<'a, 's> {
+    type Item = Row<'a, 's>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let number = self.range.next()?;
+        let Sheet { index, columns } = self.sheet;
+        let row = &index.rows[number];
+        Some(Row {
+            text: self.text,
+            separator: self.separator,
+            starts: &index.starts.as_slice()[row.first_cell as usize..][..=row.width as usize],
+            columns,
+            number,
+            first_byte: row.first_byte,
+            next: row.next as usize,
+            lines: row.lines as usize,
+        })
+    }
+
+    fn last(mut self) -> Option<Self::Item> {
+        self.range.start = self.range.clone().last()?;
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.range.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Rows<'_, '_> {}
 
 /// A row has at least one cell.
 #[derive(Debug, Clone, Copy)]
@@ -129,7 +196,9 @@ pub struct Row<'a, 's> {
     text: &'a [u8],
     separator: Separator,
     starts: &'s [u32],
-    numbers: &'s [f64],
+    columns: &'s [Parsed],
+    /// Among the sheet's rows.
+    number: usize,
     first_byte: u8,
     /// The offset of the next row.
     pub next: usize,
@@ -147,7 +216,7 @@ impl<'a> Row<'a, '_> {
     #[inline]
     pub fn cell(&self, column: usize) -> &'a [u8] {
         match self.starts.get(column..) {
-            Some(&[start, next, ..]) => cell::trim(&self.text[self.separator.trim(self.text, start, next)]),
+            Some(&[start, next, ..]) => cell::trim(&self.text[self.separator.trim(self.text, start as usize..next as usize - 1)]),
             _ => &[],
         }
     }
@@ -169,14 +238,13 @@ impl<'a> Row<'a, '_> {
     }
 
     #[inline]
-    pub fn number(&self, field: Field) -> Option<f64> {
-        Some(self.numbers[field.slot]).filter(|value| !value.is_nan())
+    fn parsed(&self, field: Field) -> f64 {
+        self.columns[field.slot].numbers.as_flattened()[self.number]
     }
 
-    /// The same, if it lies in a range.
     #[inline]
-    pub fn number_in(&self, field: Field, range: &RangeInclusive<f64>) -> Option<f64> {
-        Some(self.numbers[field.slot]).filter(|value| range.contains(value))
+    pub fn number(&self, field: Field) -> Option<f64> {
+        Some(self.parsed(field)).filter(|value| !value.is_nan())
     }
 
     /// The number in a column that is no field, in the usual notations.
@@ -196,7 +264,7 @@ impl<'a> Row<'a, '_> {
     /// A span of time. `what` names it in the error.
     #[inline]
     pub fn span(&self, field: Field, unit: Unit, what: &str) -> Result<Nanos, String> {
-        cell::span(self.numbers[field.slot], unit).ok_or_else(|| self.complain(field, unit, what))
+        cell::span(self.parsed(field), unit).ok_or_else(|| self.complain(field, unit, what))
     }
 
     /// Says why a cell is no span of time.
@@ -212,6 +280,11 @@ impl<'a> Row<'a, '_> {
 
     pub fn is_blank(&self) -> bool {
         self.cells().all(<[u8]>::is_empty)
+    }
+
+    #[inline]
+    pub fn is_overlong(&self) -> bool {
+        self.next - self.starts[0] as usize > MAX_LINE
     }
 
     /// Whether the input stopped before the row's line end, as when its writer is killed.

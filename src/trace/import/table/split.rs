@@ -1,9 +1,9 @@
-//! Finds where the cells of a row begin.
+//! Finds where the rows of a text, and their cells, begin.
 
-use std::ops::Range;
+use std::{mem::replace, ops::Range};
 
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 use memchr::{memchr, memchr_iter};
-use wide::u8x16;
 
 use super::cell::{ESCAPE, colour_length};
 
@@ -21,65 +21,96 @@ pub enum Separator {
     Words,
 }
 
-/// Offsets at which cells begin. One more follows a row's last cell, so each cell ends a byte before the next offset.
+/// The rows of a text. Its memory is reused for the next: fresh memory costs more than splitting does.
 #[derive(Debug, Default)]
-pub(super) struct Starts {
-    /// Longer than `len`, so that the hot loop has no capacity to check.
-    offsets: Vec<u32>,
+pub(super) struct Index {
+    pub rows: Vec<Extent>,
+    /// Where cells begin. One more offset follows a row's last cell, so each cell ends a byte before the next offset.
+    pub starts: Offsets,
+    /// For each line end of an unquoted stretch, the place in `starts` of the offset after it.
+    line_ends: Offsets,
+}
+
+/// Where a row is.
+#[derive(Debug)]
+pub(super) struct Extent {
+    /// A place in [`Index::starts`].
+    pub first_cell: u32,
+    pub width: u32,
+    /// The offsets of its line end, or of the CR before that, and of the next row.
+    pub end: u32,
+    pub next: u32,
+    pub lines: u32,
+    pub first_byte: u8,
+}
+
+impl Extent {
+    /// Of a row whose cells are at these places in [`Index::starts`], and whose text stops at its line end.
+    #[inline(always)]
+    fn new(text: &[u8], row: Range<usize>, cells: Range<usize>, lines: usize) -> Self {
+        Self {
+            first_cell: cells.start as u32,
+            width: cells.len() as u32,
+            end: (row.end - usize::from(text[row.clone()].ends_with(b"\r"))) as u32,
+            next: text.len().min(row.end + 1) as u32,
+            lines: lines as u32,
+            first_byte: text[row.start],
+        }
+    }
+
+    /// From the start of one of its cells to the separator or line end after it.
+    #[inline(always)]
+    pub fn span(&self, starts: &[u32], column: usize) -> Range<usize> {
+        let at = self.first_cell as usize + column;
+        let next = starts[at + 1];
+        starts[at] as usize..next as usize - 1
+    }
+}
+
+/// A list whose spare room can be written to, so that the hot loop may write more than it keeps.
+#[derive(Debug, Default)]
+pub(super) struct Offsets {
+    slots: Vec<u32>,
     len: usize,
 }
 
-impl Starts {
+impl Offsets {
     #[inline]
     pub fn as_slice(&self) -> &[u32] {
-        &self.offsets[..self.len]
+        &self.slots[..self.len]
     }
 
-    #[inline]
-    pub fn truncate(&mut self, len: usize) {
-        self.len = len;
-    }
-
-    #[inline]
-    fn room(&mut self) -> &mut [u32] {
-        if self.offsets.len() < self.len + STRIDE {
-            self.grow();
+    /// Empties it, with room for all that a text can need: a row of one byte may take three offsets.
+    fn clear_for(&mut self, text: &[u8]) {
+        let room = 3 * text.len() + 2 * STRIDE;
+        if self.slots.len() < room {
+            // Unlike `resize`, this touches no page that is not used.
+            self.slots = vec![0; room.next_power_of_two()];
         }
-        &mut self.offsets[self.len..][..STRIDE]
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.offsets.resize(2 * self.len + STRIDE, 0);
+        self.len = 0;
     }
 
     #[inline]
     fn push(&mut self, offset: usize) {
-        self.room()[0] = offset as u32;
+        self.slots[self.len] = offset as u32;
         self.len += 1;
-    }
-
-    /// Adds `first` plus the place of each set bit.
-    #[inline]
-    fn push_bits(&mut self, first: usize, mut bits: u64) {
-        let mut count = 0;
-        for slot in self.room() {
-            if bits == 0 {
-                break;
-            }
-            *slot = first as u32 + bits.trailing_zeros();
-            bits &= bits - 1;
-            count += 1;
-        }
-        self.len += count;
     }
 }
 
-/// Where a row ends.
-pub(super) struct RowEnd {
-    /// The offset of the next row.
-    pub next: usize,
-    pub lines: usize,
+/// Writes `first` plus the place of each byte that matched, and perhaps rubbish after those. Returns how many matched.
+#[inline(always)]
+fn write_matches<S: Simd>(simd: S, first: u32, matches: mask8x64<S>, room: &mut [u32]) -> usize {
+    let count = matches.to_bitmask().count_ones() as usize;
+    let (low, high) = u8x64::from_fn(simd, |place| place as u8).compress(matches).widen();
+    let ((a, b), (c, d)) = (low.widen(), high.widen());
+    let (room, _) = room[..STRIDE].as_chunks_mut();
+    (a + first).store_array(&mut room[0]);
+    if count > room[0].len() {
+        (b + first).store_array(&mut room[1]);
+        (c + first).store_array(&mut room[2]);
+        (d + first).store_array(&mut room[3]);
+    }
+    count
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,20 +120,84 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// Adds the cells of the row that begins at `start`. None if the text stops before the row does.
-    #[inline]
-    pub(super) fn split(self, text: &[u8], start: usize, is_last: bool, starts: &mut Starts) -> Option<RowEnd> {
-        let before = starts.len;
-        if let Some(end) = self.split_unquoted(text, start, starts) {
-            return Some(RowEnd { next: end + 1, lines: 1 });
+    /// Finds the whole rows of `text`. Unless `is_last`, a row with no line end is left out.
+    #[inline(always)]
+    pub(super) fn split<S: Simd>(self, simd: S, text: &[u8], is_last: bool, index: &mut Index) {
+        index.rows.clear();
+        index.starts.clear_for(text);
+        index.line_ends.clear_for(text);
+        let mut start = Some(0);
+        while let Some(mut at) = start {
+            if self.separator != Separator::Words {
+                at = self.split_unquoted(simd, text, at, index);
+            }
+            start = self.split_row(text, at, is_last, index);
         }
-        starts.truncate(before);
+    }
+
+    /// Adds the usual rows, up to a quote or nearly the end of the text. Returns the offset of the next row.
+    #[inline(always)]
+    fn split_unquoted<S: Simd>(self, simd: S, text: &[u8], mut start: usize, index: &mut Index) -> usize {
+        let mut first_cell = index.starts.len;
+        index.starts.push(start);
+        simd.vectorize(
+            #[inline(always)]
+            || self.find_ends(simd, text, start, &mut index.starts, &mut index.line_ends),
+        );
+        let starts = index.starts.as_slice();
+        index.rows.extend(index.line_ends.as_slice().iter().map(|&place| {
+            let cells = replace(&mut first_cell, place as usize)..place as usize;
+            let next = starts[cells.end] as usize;
+            Extent::new(text, replace(&mut start, next)..next - 1, cells, 1)
+        }));
+        index.starts.len = first_cell + 1;
+        start
+    }
+
+    /// Adds the offset after each separator and line end to `starts`, and lists those after line ends.
+    #[inline(always)]
+    fn find_ends<S: Simd>(self, simd: S, text: &[u8], start: usize, starts: &mut Offsets, line_ends: &mut Offsets) {
+        let separator = self.separator_byte();
+        let (cell_slots, row_slots) = (starts.slots.as_mut_slice(), line_ends.slots.as_mut_slice());
+        let (mut cells, mut rows) = (starts.len, 0);
+        let mut offset = start as u32;
+        for stride in text[start..].as_chunks::<STRIDE>().0 {
+            let bytes = u8x64::load_array_ref(simd, stride);
+            if bytes.simd_eq(b'"').any_true() {
+                break;
+            }
+            let ends_row = bytes.simd_eq(self.line_end);
+            let ends_cell = bytes.simd_eq(separator) | ends_row;
+            // Whether a stride holds a line end cannot be predicted, so the first is written either way.
+            let mut rows_left = ends_row.to_bitmask();
+            loop {
+                let earlier_cells = ends_cell.to_bitmask() & !rows_left & rows_left.wrapping_sub(1);
+                row_slots[rows] = cells as u32 + earlier_cells.count_ones();
+                rows += usize::from(rows_left != 0);
+                rows_left &= rows_left.wrapping_sub(1);
+                if rows_left == 0 {
+                    break;
+                }
+            }
+            cells += write_matches(simd, offset + 1, ends_cell, &mut cell_slots[cells..]);
+            offset += STRIDE as u32;
+        }
+        (starts.len, line_ends.len) = (cells, rows);
+    }
+
+    /// Adds any one row, and returns the offset of the next. None if the text stops before the row does.
+    fn split_row(self, text: &[u8], start: usize, is_last: bool, index: &mut Index) -> Option<usize> {
+        text.get(start)?;
+        let first_cell = index.starts.len;
         let end = match self.separator {
-            Separator::Words => self.split_words(text, start, is_last, starts),
-            Separator::Byte(_) | Separator::None => self.split_quoted(text, start, is_last, starts),
+            Separator::Words => self.split_words(text, start, is_last, &mut index.starts),
+            Separator::Byte(_) | Separator::None => self.split_quoted(text, start, is_last, &mut index.starts),
         }?;
         let lines = 1 + memchr_iter(self.line_end, &text[start..end]).count();
-        Some(RowEnd { next: text.len().min(end + 1), lines })
+        let row = Extent::new(text, start..end, first_cell..index.starts.len - 1, lines);
+        let next = row.next as usize;
+        index.rows.push(row);
+        Some(next)
     }
 
     fn separator_byte(self) -> u8 {
@@ -112,36 +207,7 @@ impl Dialect {
         }
     }
 
-    /// The usual row. It gives up at a quote, and near the end of the text.
-    #[inline]
-    fn split_unquoted(self, text: &[u8], start: usize, starts: &mut Starts) -> Option<usize> {
-        if self.separator == Separator::Words {
-            return None;
-        }
-        let separator = u8x16::splat(self.separator_byte());
-        let line_end = u8x16::splat(self.line_end);
-        let quote = u8x16::splat(b'"');
-        starts.push(start);
-        let mut at = start;
-        loop {
-            let (vectors, _) = text.get(at..)?.first_chunk::<STRIDE>()?.as_chunks::<16>();
-            let vectors: [u8x16; 4] = std::array::from_fn(|index| u8x16::new(vectors[index]));
-            let separators = bits(vectors.map(|bytes| bytes.cmp_eq(separator)));
-            let stops = vectors.map(|bytes| bytes.cmp_eq(line_end) | bytes.cmp_eq(quote));
-            if (stops[0] | stops[1] | stops[2] | stops[3]).move_mask() == 0 {
-                starts.push_bits(at + 1, separators);
-                at += STRIDE;
-                continue;
-            }
-            let stop = bits(stops).trailing_zeros();
-            let end = at + stop as usize;
-            starts.push_bits(at + 1, separators & ((1 << stop) - 1));
-            starts.push(end + 1 - usize::from(end > start && text[end - 1] == b'\r'));
-            return (text[end] == self.line_end).then_some(end);
-        }
-    }
-
-    fn split_quoted(self, text: &[u8], start: usize, is_last: bool, starts: &mut Starts) -> Option<usize> {
+    fn split_quoted(self, text: &[u8], start: usize, is_last: bool, starts: &mut Offsets) -> Option<usize> {
         let separator = self.separator_byte();
         let mut at = start;
         loop {
@@ -183,7 +249,7 @@ impl Dialect {
     }
 
     /// Each cell holds a word and the gap after it, which [`Separator::trim`] removes.
-    fn split_words(self, text: &[u8], start: usize, is_last: bool, starts: &mut Starts) -> Option<usize> {
+    fn split_words(self, text: &[u8], start: usize, is_last: bool, starts: &mut Offsets) -> Option<usize> {
         let length = memchr(self.line_end, &text[start..]).or(is_last.then_some(text.len() - start))?;
         let line = &text[start..start + length];
         let mut words = words(line).map(|word| word.start);
@@ -197,8 +263,7 @@ impl Dialect {
 impl Separator {
     /// The part of a cell's span that is the cell.
     #[inline]
-    pub(super) fn trim(self, text: &[u8], start: u32, next: u32) -> Range<usize> {
-        let mut cell = start as usize..next as usize - 1;
+    pub(super) fn trim(self, text: &[u8], mut cell: Range<usize>) -> Range<usize> {
         if self == Self::Words {
             cell.end =
                 text[cell.clone()].iter().position(|&byte| byte == ESCAPE).map_or(cell.end, |at| cell.start + at);
@@ -227,9 +292,4 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 fn is_gap(byte: u8) -> bool {
     b"\x1b \t\r=:,;|()[]{}\"".contains(&byte)
-}
-
-#[inline]
-fn bits(matches: [u8x16; 4]) -> u64 {
-    matches.iter().rev().fold(0, |bits, vector| bits << 16 | u64::from(vector.move_mask() as u16))
 }

@@ -10,7 +10,7 @@ use crate::{
         import::{
             capture::{Capture, Skipped},
             formats::layout::{Format, Verdict},
-            table::{Field, Fields, Notation, Row, cell, plain},
+            table::{self, Field, Fields, Notation, Row, cell, plain},
         },
     },
 };
@@ -79,6 +79,7 @@ impl Rows {
     }
 
     /// A row may leave out its last cells. But `print(x, y)` or a row that a restart cut off must not pass for one.
+    #[inline]
     fn is_whole(&self, row: &Row, dt: f64) -> bool {
         const SHORTEST_LIKELY_FRAME: f64 = (MILLISECOND / 10) as f64;
         let is_readable =
@@ -89,38 +90,24 @@ impl Rows {
             || (row.width() > 1 && dt >= SHORTEST_LIKELY_FRAME && self.columns.numbers.iter().all(is_readable))
     }
 
-    /// Reads a line with no frame time, which may be the header of another run.
+    /// Counts the cells of the latest frames that hold neither a usable number nor nothing, and forgets them.
     #[cold]
-    fn read_other(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
-        let names: Vec<_> = row.cells().map(String::from_utf8_lossy).collect();
-        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        let Some(dt) = names.iter().position(|name| plain(name) == self.dt_name) else {
-            if row.width() == self.columns.width && cell::is_failed_number(row.cell(self.columns.dt.column)) {
-                return Err(row.complain(self.columns.dt, Unit::Ns, "frame time"));
+    fn skip_bad_cells(&self, rows: &table::Rows, capture: &mut Capture) {
+        let first = capture.stream().frames.len() - rows.len();
+        capture.line -= rows.clone().map(|row| row.lines).sum::<usize>();
+        for (index, row) in (first..).zip(rows.clone()) {
+            for Numbers { field, column, valid } in &self.columns.numbers {
+                let is_usable = row.number(*field).is_some_and(|value| valid.contains(&value));
+                if !is_usable && !cell::is_absent(row.cell(field.column)) {
+                    capture.skip(Skipped::BadCell, row.cell(field.column));
+                    capture.stream().frames.unset(*column, index);
+                }
             }
-            return Ok(Verdict::Stray);
-        };
-        self.comments.iter().filter_map(|comment| version(comment)).try_for_each(|it| check_version(&it))?;
-        let settings = Settings::parse(&take(&mut self.comments));
-        let mut fields = Fields::default();
-        self.columns = Columns::find(&names, dt, |column| fields.add(column, Notation::default()));
-        for notice in settings.trace.notices.into_iter().chain(self.columns.notice_of_unknown(&names)) {
-            capture.notice(notice);
-        }
-        capture.restart(settings.events);
-        Ok(Verdict::NewColumns(Box::new(fields)))
-    }
-
-    #[cold]
-    fn count_bad_cells(&self, row: &Row, capture: &mut Capture) {
-        for Numbers { field, valid, .. } in &self.columns.numbers {
-            let text = row.cell(field.column);
-            if row.number_in(*field, valid).is_none() && !cell::is_absent(text) {
-                capture.skip(Skipped::BadCell, text);
-            }
+            capture.line += row.lines;
         }
     }
 
+    #[inline]
     fn read_text_cells(&self, row: &Row, index: usize, capture: &mut Capture) {
         for &(at, column) in &self.columns.labels {
             let text = row.cell(at);
@@ -149,27 +136,54 @@ fn valid_range(column: Column) -> RangeInclusive<f64> {
 }
 
 impl Format for Rows {
+    #[inline(always)]
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
-        match row.number(self.columns.dt) {
-            None => return self.read_other(row, capture),
-            Some(dt) if !self.is_whole(row, dt) => return Ok(Verdict::Stray),
-            Some(dt) => self.previous_dt = dt,
-        }
+        let Some(dt) = row.number(self.columns.dt).filter(|&dt| self.is_whole(row, dt)) else {
+            return Ok(Verdict::Stray);
+        };
+        self.previous_dt = dt;
         let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?;
-        let frames = &mut capture.stream().frames;
-        let mut has_bad_cell = false;
-        for Numbers { field, column, valid } in &self.columns.numbers {
-            match row.number_in(*field, valid) {
-                Some(value) => frames.set(*column, index, value),
-                None => has_bad_cell |= !cell::is_absent(row.cell(field.column)),
-            }
-        }
-        if has_bad_cell {
-            self.count_bad_cells(row, capture);
-        }
         self.read_text_cells(row, index, capture);
         self.comments.clear();
         Ok(Verdict::Frame)
+    }
+
+    fn read_columns(&mut self, rows: &table::Rows, capture: &mut Capture) {
+        let mut may_have_bad_cells = false;
+        for Numbers { field, column, valid } in &self.columns.numbers {
+            let numbers = rows.numbers(*field);
+            capture.stream().frames.set_latest(*column, numbers);
+            // With no early exit, this takes several numbers at once.
+            let is_outside = |any: bool, value: &f64| any | (value < valid.start()) | (value > valid.end());
+            may_have_bad_cells |= numbers.iter().fold(rows.may_have_text(*field), is_outside);
+        }
+        if may_have_bad_cells {
+            self.skip_bad_cells(rows, capture);
+        }
+    }
+
+    /// A line with no frame time may be the header of another run.
+    fn read_stray(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
+        if row.number(self.columns.dt).is_some() {
+            return Ok(Verdict::Stray);
+        }
+        let names: Vec<_> = row.cells().map(String::from_utf8_lossy).collect();
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        let Some(dt) = names.iter().position(|name| plain(name) == self.dt_name) else {
+            if row.width() == self.columns.width && cell::is_failed_number(row.cell(self.columns.dt.column)) {
+                return Err(row.complain(self.columns.dt, Unit::Ns, "frame time"));
+            }
+            return Ok(Verdict::Stray);
+        };
+        self.comments.iter().filter_map(|comment| version(comment)).try_for_each(|it| check_version(&it))?;
+        let settings = Settings::parse(&take(&mut self.comments));
+        let mut fields = Fields::default();
+        self.columns = Columns::find(&names, dt, |column| fields.add(column, Notation::default()));
+        for notice in settings.trace.notices.into_iter().chain(self.columns.notice_of_unknown(&names)) {
+            capture.notice(notice);
+        }
+        capture.restart(settings.events);
+        Ok(Verdict::NewColumns(Box::new(fields)))
     }
 
     fn read_comment(&mut self, row: &Row, _: &mut Capture) {

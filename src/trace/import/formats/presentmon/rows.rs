@@ -45,7 +45,7 @@ pub struct Columns {
 
 impl Columns {
     /// None if the frame was never shown, which each generation says in its own way.
-    #[inline]
+    #[inline(always)]
     fn delay(&self, row: &Row) -> Result<Option<Nanos>, String> {
         let is_dropped = self.dropped.is_some_and(|at| matches!(row.cell(at), [b'1' | b't' | b'T', ..]));
         if is_dropped || self.displayed_time.is_some_and(|field| row.number(field) == Some(0.0)) {
@@ -102,6 +102,7 @@ impl Rows {
     }
 
     /// Also sends the coming frames to the row's stream.
+    #[inline(never)]
     fn read_slow_cells(&mut self, row: &Row, capture: &mut Capture) -> Result<&mut SlowCells, String> {
         let columns = &self.columns;
         let stream = capture.select(columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
@@ -132,6 +133,7 @@ impl Rows {
 }
 
 impl Format for Rows {
+    #[inline(always)]
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
         let mut interval = 0;
         for &field in &self.columns.interval {
