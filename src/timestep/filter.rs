@@ -1,10 +1,6 @@
 //! Filters at work: each takes a delta and says where its time went.
 
-use super::{
-    Filter, Nanos, Rate, TriggerKind,
-    rate::{Units, floor_div},
-    smoother::Smoother,
-};
+use super::{Filter, Nanos, Rate, TriggerKind, division::floor_div, rate::Units, smoother::Smoother};
 
 /// The tolerance of Glaiel's `FrameTimingControl`, which this filter follows.
 const SNAP_TOLERANCE: Nanos = 200_000;

@@ -25,6 +25,7 @@
 //! # Ok::<(), tickscope::timestep::ParseError>(())
 //! ```
 
+mod division;
 mod duration;
 mod error;
 mod filter;

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::ParseError;
+use super::{ParseError, division::floor_div};
 
 /// A span of time in nanoseconds. Signed, since leftover and dropped time can be negative.
 pub type Nanos = i64;
@@ -108,19 +108,6 @@ impl Rate {
     pub(super) fn units_per_second(self) -> f64 {
         self.cycles as f64 * 1e9
     }
-}
-
-/// Floor division by a positive number, saturating. Only absurd spans pay for a 128-bit divide.
-#[inline]
-pub(super) fn floor_div(units: Units, divisor: i64) -> i64 {
-    #[cold]
-    fn signed(units: Units, divisor: i64) -> i64 {
-        match i64::try_from(units) {
-            Ok(small) => small.div_euclid(divisor),
-            Err(_) => units.div_euclid(divisor.into()).clamp(i64::MIN.into(), i64::MAX.into()) as i64,
-        }
-    }
-    if units >> 63 == 0 { (units as u64 / divisor as u64) as i64 } else { signed(units, divisor) }
 }
 
 impl FromStr for Rate {

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::{
     Advance, Count, Ledger, Nanos, Overload, Policy, Presentation, Rate, Trigger, TriggerKind,
+    division::Divisor,
     filter::{Delta, FilterState},
     hysteresis::Hysteresis,
-    rate::{Units, floor_div},
+    rate::Units,
 };
 
 /// The accumulator of one policy.
@@ -15,6 +16,9 @@ pub struct Stepper {
     policy: Policy,
     /// The policy's exact rate.
     rate: Rate,
+    /// The units in a nanosecond, and in a step.
+    nanosecond: Divisor,
+    step: Divisor,
     filters: Vec<FilterState>,
     count: Count,
     hysteresis: Option<Box<Hysteresis>>,
@@ -45,6 +49,8 @@ impl Stepper {
         Self {
             policy: policy.clone(),
             rate,
+            nanosecond: Divisor::new(rate.cycles()),
+            step: Divisor::new(rate.nanos()),
             filters,
             count: rule.count,
             hysteresis: match rule.count {
@@ -149,7 +155,7 @@ impl Stepper {
         let ticks = if self.count.is_fixed() { self.run_fixed(&mut delta) } else { self.run_unfixed(delta.passed) };
         self.held += delta.held;
         self.dropped += delta.dropped;
-        let trigger = delta.trigger.map(|(kind, amount)| Trigger { kind, amount: self.rate.to_nanos(amount) });
+        let trigger = delta.trigger.map(|(kind, amount)| Trigger { kind, amount: self.nanosecond.floor_div(amount) });
         Advance { ticks: ticks as u64, trigger }
     }
 
@@ -185,7 +191,7 @@ impl Stepper {
         self.accumulator += delta.passed;
         let Some(hysteresis) = &mut self.hysteresis else {
             let rounding = if self.count == Count::Nearest { step / 2 } else { 0 };
-            let due = floor_div(self.accumulator + Units::from(rounding), step).max(0);
+            let due = self.step.floor_div(self.accumulator + Units::from(rounding)).max(0);
             return if self.count == Count::Eager && 2 * self.accumulator > step.into() { due.max(1) } else { due };
         };
 
@@ -194,7 +200,7 @@ impl Stepper {
         // The stage knows only its own fraction of a step; anything more is debt that `carry` kept.
         let debt = before - units(hysteresis.accumulator);
         let deficit = units(hysteresis.deficit);
-        let due = hysteresis.drain(to_f64(delta.passed) / scale) + floor_div(debt, step);
+        let due = hysteresis.drain(to_f64(delta.passed) / scale) + self.step.floor_div(debt);
         let settled = Units::from(due) * Units::from(step) + units(hysteresis.accumulator);
         let held = units(hysteresis.deficit) - deficit;
         delta.held += held;
@@ -235,7 +241,7 @@ impl Stepper {
     }
 
     fn run_unfixed(&mut self, delta: Units) -> i64 {
-        let substeps = || floor_div(delta + self.rate.step() - 1, self.rate.nanos());
+        let substeps = || self.step.floor_div(delta + self.rate.step() - 1);
         let ticks = if self.count == Count::Variable { 1 } else { substeps() };
         self.simulated += delta;
         self.tick_seconds = to_f64(delta) / self.rate.units_per_second() / ticks.max(1) as f64;
@@ -252,11 +258,12 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn leftover(&self) -> Nanos {
-        self.rate.to_nanos(self.accumulator)
+        self.nanosecond.floor_div(self.accumulator)
     }
 
     /// The leftover in steps, not limited to 0..1.
     #[must_use]
+    #[inline]
     pub fn alpha(&self) -> f64 {
         to_f64(self.accumulator) / self.rate.nanos() as f64
     }
@@ -271,27 +278,32 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn state_age(&self) -> Nanos {
-        self.rate.to_nanos(self.accumulator + self.held - self.drawn_ahead())
+        self.nanosecond.floor_div(self.accumulator + self.held - self.drawn_ahead())
     }
 
     /// How far the drawn moment trails the wall clock.
     #[must_use]
     #[inline]
     pub fn lag(&self) -> Nanos {
-        self.rate.to_nanos(self.wall - self.simulated - self.drawn_ahead())
+        self.nanosecond.floor_div(self.wall - self.simulated - self.drawn_ahead())
     }
 
     /// All the time turned into ticks so far.
     #[must_use]
     pub fn simulated(&self) -> Nanos {
-        self.rate.to_nanos(self.simulated)
+        self.nanosecond.floor_div(self.simulated)
     }
 
     /// All the time given up so far.
     #[must_use]
+    #[inline]
     pub fn dropped(&self) -> Nanos {
         // Toward zero, so that a float stage's residue of under a nanosecond reads as nothing.
-        self.rate.to_nanos(self.dropped.abs()) * self.dropped.signum() as Nanos
+        if self.dropped < 0 {
+            -self.nanosecond.floor_div(-self.dropped)
+        } else {
+            self.nanosecond.floor_div(self.dropped)
+        }
     }
 
     /// The exact account of all time so far.
@@ -304,13 +316,21 @@ impl Stepper {
     /// The drawn moment, measured from the current state.
     #[inline]
     fn drawn_ahead(&self) -> Units {
-        let fraction = self.accumulator.max(0).min(self.rate.step());
-        match self.presentation {
+        let step = self.rate.nanos();
+        let is_within_a_step = self.accumulator.cast_unsigned() < step as u128;
+        let fraction = if is_within_a_step { self.accumulator as i64 } else { beyond_a_step(self.accumulator, step) };
+        Units::from(match self.presentation {
             Presentation::Raw => 0,
-            Presentation::Interpolate => fraction - self.rate.step(),
+            Presentation::Interpolate => fraction - step,
             Presentation::Extrapolate => fraction,
-        }
+        })
     }
+}
+
+/// The nearest that a blend can get to a leftover below zero or above a step.
+#[cold]
+fn beyond_a_step(leftover: Units, step: i64) -> i64 {
+    if leftover < 0 { 0 } else { step }
 }
 
 // The 128-bit conversion is a library call.
