@@ -1,5 +1,7 @@
 //! Tells a paused game from one that merely has no tick due.
 
+use std::hint::select_unpredictable;
+
 use crate::{
     timestep::{Nanos, SECOND},
     trace::{Column, Table},
@@ -7,6 +9,8 @@ use crate::{
 
 /// No slow motion leaves this long between ticks.
 const CERTAIN_PAUSE: Nanos = SECOND;
+/// Few enough frames to be in the cache still when they are read again.
+const LOOKAHEAD: usize = 256;
 
 /// Reads a game's ticks in frame order.
 #[derive(Debug, Clone)]
@@ -15,6 +19,8 @@ pub struct Pauses {
     /// The latest gap between ticks, and the length of the one before.
     gap: Gap,
     length_before: Nanos,
+    /// The frame before which `is_paused` holds of every frame without a tick.
+    judged_until: usize,
     is_paused: bool,
 }
 
@@ -42,28 +48,59 @@ impl Gap {
 }
 
 /// The ticks that advanced the game in a frame. Some games pause by ticking with a step of zero.
-#[inline]
+#[inline(always)]
 fn advancing_ticks(frames: &Table, index: usize) -> u64 {
-    let ticks = frames.get(Column::Ticks, index).unwrap_or(0.0);
-    if frames.get(Column::Simulated, index) == Some(0.0) { 0 } else { ticks as u64 }
+    let ticks = frames.whole(Column::Ticks, index).unwrap_or(0);
+    select_unpredictable(frames.whole(Column::Simulated, index) == Some(0), 0, ticks as u64)
 }
 
 impl Pauses {
     pub fn new(step: Nanos) -> Self {
-        Self { step, gap: Gap::default(), length_before: 0, is_paused: false }
+        Self { step, gap: Gap::default(), length_before: 0, judged_until: 0, is_paused: false }
     }
 
     /// The frame's ticks, or none if the game was paused or its ticks are unknown.
-    #[inline]
+    #[inline(always)]
     pub fn ticks(&mut self, frames: &Table, index: usize) -> Option<u64> {
         let ticks = advancing_ticks(frames, index);
         if ticks > 0 {
             return Some(ticks);
         }
-        if index >= self.gap.end {
-            self.judge_gap(frames, index);
+        if index >= self.judged_until {
+            self.judge_from(frames, index);
         }
-        frames.get(Column::Ticks, index).filter(|_| !self.is_paused).map(|_| 0)
+        frames.whole(Column::Ticks, index).filter(|_| !self.is_paused).map(|_| 0)
+    }
+
+    /// Half a step allows for counts that round.
+    fn longest_usual_gap(&self) -> Nanos {
+        self.step + self.step / 2
+    }
+
+    fn judge_from(&mut self, frames: &Table, start: usize) {
+        self.is_paused = false;
+        self.judged_until = if start > self.gap.end { self.end_of_usual_gaps(frames, start) } else { start };
+        if self.judged_until == start {
+            self.judge_gap(frames, start);
+            self.judged_until = self.gap.end;
+        }
+    }
+
+    /// Passes over short gaps in bulk, with no branch on where each ends, since a game that draws faster than it ticks
+    /// has one every few frames. It stops a gap early, since a long gap is compared with the one before.
+    fn end_of_usual_gaps(&self, frames: &Table, start: usize) -> usize {
+        let ahead = start..frames.len().min(start + LOOKAHEAD);
+        let (mut latest_tick, mut tick_before, mut length) = (start, start, 0);
+        for (index, dt) in ahead.clone().zip(frames.dts(ahead)) {
+            let has_ticked = advancing_ticks(frames, index) > 0;
+            tick_before = select_unpredictable(has_ticked, latest_tick, tick_before);
+            latest_tick = select_unpredictable(has_ticked, index, latest_tick);
+            length = select_unpredictable(has_ticked, 0, length + dt);
+            if length > self.longest_usual_gap() {
+                break;
+            }
+        }
+        tick_before
     }
 
     fn judge_gap(&mut self, frames: &Table, start: usize) {
@@ -74,8 +111,8 @@ impl Pauses {
         }
         self.gap = self.gap.extended(frames);
         let Gap { end, length, longest_frame } = self.gap;
-        // One long frame without a tick is a policy's `reset`. Half a step allows for counts that round.
-        let is_long = length - longest_frame > self.step + self.step / 2;
+        // One long frame without a tick is a policy's `reset`.
+        let is_long = length - longest_frame > self.longest_usual_gap();
         // A game in slow motion leaves one such gap after another.
         let is_like = |other: Nanos| length < CERTAIN_PAUSE && (length / 2..=length * 2).contains(&other);
         self.is_paused =
