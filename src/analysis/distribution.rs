@@ -1,5 +1,8 @@
 //! A distribution of signed times: HdrHistogram counts of three digits, with the count, mean and extremes exact.
 
+use std::mem::take;
+
+use fearless_simd::{Level, dispatch};
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
@@ -44,17 +47,17 @@ pub trait Record: Default {
 
 impl Record for Distribution {
     fn record(&mut self, value: Nanos) {
-        self.note_exactly(value);
+        self.note_exactly(value, value, value);
         self.add_to_histogram(value, 1);
     }
 }
 
 impl Distribution {
     #[inline]
-    fn note_exactly(&mut self, value: Nanos) {
-        self.sum += i128::from(value);
-        self.min = self.min.min(value);
-        self.max = self.max.max(value);
+    fn note_exactly(&mut self, sum: Nanos, least: Nanos, most: Nanos) {
+        self.sum += i128::from(sum);
+        self.min = self.min.min(least);
+        self.max = self.max.max(most);
     }
 
     fn add_to_histogram(&mut self, value: Nanos, count: u64) {
@@ -133,39 +136,78 @@ impl FromIterator<Nanos> for Distribution {
     }
 }
 
-/// Loads a distribution that is read only once it is complete, in about a quarter of the instructions.
+/// Values that a [`Bulk`] takes in at once.
+const BATCH: usize = 256;
+
+/// Loads a distribution that is read only once it is complete, in a fraction of the instructions.
 ///
 /// Three digits tell values apart by their leading eleven bits alone, so those that share them go in as one.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Bulk {
+    waiting: [Nanos; BATCH],
+    waiting_count: usize,
     counts: Vec<u32>,
     distribution: Distribution,
+}
+
+impl Default for Bulk {
+    fn default() -> Self {
+        Self { waiting: [0; BATCH], waiting_count: 0, counts: Vec::new(), distribution: Distribution::default() }
+    }
 }
 
 impl Record for Bulk {
     #[inline(always)]
     fn record(&mut self, value: Nanos) {
-        self.distribution.note_exactly(value);
-        let shift = (value as u64 | 1024).ilog2() - 10;
-        let slot = shift as usize * 1024 + (value as u64 >> shift) as usize;
-        match self.counts.get_mut(slot) {
-            Some(count) => *count += 1,
-            None => self.record_beyond(slot, value),
+        self.waiting[self.waiting_count % BATCH] = value;
+        self.waiting_count += 1;
+        if self.waiting_count == BATCH {
+            self.flush();
         }
     }
 }
 
+#[inline(always)]
+fn slot_of(value: Nanos) -> u32 {
+    let shift = (value as u64 | 1024).ilog2() - 10;
+    shift * 1024 + (value as u64 >> shift) as u32
+}
+
 impl Bulk {
-    #[cold]
-    fn record_beyond(&mut self, slot: usize, value: Nanos) {
-        // A negative value's slot is above every positive one's.
-        if value >= 0 {
-            self.counts.resize(slot + 1, 0);
+    #[inline(never)]
+    fn flush(&mut self) {
+        dispatch!(Level::new(), _ => self.count_waiting());
+    }
+
+    /// Each pass is simple enough for the compiler to take several values at once.
+    #[inline(always)]
+    fn count_waiting(&mut self) {
+        let values = &self.waiting[..take(&mut self.waiting_count)];
+        let least = values.iter().fold(Nanos::MAX, |least, &value| least.min(value));
+        let most = values.iter().fold(Nanos::MIN, |most, &value| most.max(value));
+        let can_overflow = least.unsigned_abs().max(most.unsigned_abs()) > Nanos::MAX as u64 / BATCH as u64;
+        if can_overflow || most < 0 {
+            return values.iter().for_each(|&value| self.distribution.record(value));
         }
-        self.distribution.add_to_histogram(value, 1);
+        self.distribution.note_exactly(values.iter().sum(), least, most);
+        self.counts.resize(self.counts.len().max(slot_of(most) as usize + 1), 0);
+        if least == most {
+            self.counts[slot_of(most) as usize] += values.len() as u32;
+            return;
+        }
+        let mut slots = [0; BATCH];
+        slots.iter_mut().zip(values).for_each(|(slot, &value)| *slot = slot_of(value));
+        for (&slot, &value) in slots.iter().zip(values) {
+            match self.counts.get_mut(slot as usize) {
+                Some(count) => *count += 1,
+                // A negative value's slot is above every positive one's.
+                None => self.distribution.add_to_histogram(value, 1),
+            }
+        }
     }
 
     pub fn finish(mut self) -> Distribution {
+        self.flush();
         for (slot, count) in self.counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
             let shift = (slot / 1024).saturating_sub(1);
             self.distribution.add_to_histogram(((slot - shift * 1024) << shift) as Nanos, count.into());
