@@ -52,7 +52,7 @@ impl Grid {
             let since_refresh = self.offset + frames.dt(index) as f64;
             let refreshes = (since_refresh / self.period + 0.5) as i64;
             let error = since_refresh - refreshes as f64 * self.period;
-            frames.set(Column::Refresh, index, -error as Nanos as f64);
+            frames.set_whole(Column::Refresh, index, -error as Nanos);
             if refreshes == 0 && index > 0 {
                 frames.unset(Column::Refresh, index - 1);
             }

@@ -1,6 +1,7 @@
 //! Frames and where they come from: the trace format, other tools' captures, and generators.
 
 pub mod bundled;
+mod cells;
 mod error;
 mod event;
 pub mod format;
@@ -117,7 +118,7 @@ impl OutputBasis {
 
 impl Trace {
     /// When a frame was on the display, from its start. None if it never was.
-    #[inline]
+    #[inline(always)]
     pub fn display(&self, index: usize) -> Option<Nanos> {
         match self.basis.display {
             DisplayBasis::FrameStart => Some(0),
@@ -127,7 +128,7 @@ impl Trace {
     }
 
     /// A frame's output delay. Zero throughout a source that measures none; none where one that does lacks it.
-    #[inline]
+    #[inline(always)]
     pub fn output(&self, index: usize) -> Option<Nanos> {
         match self.basis.output {
             OutputBasis::Unmeasured => Some(0),

@@ -86,7 +86,7 @@ impl Generator {
             let start = refresh + random.i64(-self.jitter..=self.jitter);
             let reading = (start / self.timer * self.timer).max(clock);
             frames.push(reading - clock);
-            frames.set(Column::Refresh, frames.len() - 1, (refresh - reading) as f64);
+            frames.set_whole(Column::Refresh, frames.len() - 1, refresh - reading);
             clock = reading;
         }
         frames

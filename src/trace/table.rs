@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use super::cells::Cells;
 use crate::timestep::Nanos;
 
 /// What a column's numbers are.
@@ -85,8 +86,7 @@ columns! {
 pub struct Table {
     /// Zero, and then the time at which each frame starts.
     clock: Vec<Nanos>,
-    /// A cell is unknown if it is NaN or lies past its column's end. An `f64` holds any frame's nanoseconds exactly.
-    columns: [Vec<f64>; Column::ALL.len()],
+    columns: [Cells; Column::ALL.len()],
     labels: Vec<String>,
     label_ids: HashMap<String, usize>,
 }
@@ -160,23 +160,24 @@ impl Table {
     /// Whether any frame has a value in this column.
     #[inline]
     pub fn has(&self, column: Column) -> bool {
-        !self.columns[column as usize].is_empty()
+        self.columns[column as usize].len() > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, column: Column, index: usize) -> Option<f64> {
-        self.columns[column as usize].get(index).copied().filter(|value| !value.is_nan())
+        self.columns[column as usize].get(index)
     }
 
     /// A cell of a column of times or counts.
-    #[inline]
+    #[inline(always)]
     pub fn whole(&self, column: Column, index: usize) -> Option<i64> {
-        self.get(column, index).map(|value| value as i64)
+        self.columns[column as usize].whole(index)
     }
 
     /// A column's known values.
     pub fn values(&self, column: Column) -> impl Iterator<Item = f64> {
-        self.columns[column as usize].iter().copied().filter(|value| !value.is_nan())
+        let cells = &self.columns[column as usize];
+        (0..cells.len()).filter_map(|index| cells.get(index))
     }
 
     pub fn label(&self, column: Column, index: usize) -> Option<&str> {
@@ -186,8 +187,8 @@ impl Table {
     /// Makes room for this many frames in all, in each column that it has.
     pub fn reserve(&mut self, frames: usize) {
         self.clock.reserve((frames + 1).saturating_sub(self.clock.len()));
-        for cells in self.columns.iter_mut().filter(|cells| !cells.is_empty()) {
-            cells.reserve(frames.saturating_sub(cells.len()));
+        for cells in self.columns.iter_mut().filter(|cells| cells.len() > 0) {
+            cells.reserve(frames);
         }
     }
 
@@ -197,34 +198,32 @@ impl Table {
         self.clock.push(self.duration() + dt);
     }
 
-    #[inline]
     pub fn set(&mut self, column: Column, index: usize, value: f64) {
-        let cells = &mut self.columns[column as usize];
-        if index == cells.len() {
-            cells.push(value);
-        } else {
-            set_out_of_turn(cells, index, value);
-        }
+        self.columns[column as usize].set(index, value);
+    }
+
+    /// Sets a cell of a column of times or counts.
+    #[inline(always)]
+    pub fn set_whole(&mut self, column: Column, index: usize, value: i64) {
+        self.columns[column as usize].set_whole(index, value);
     }
 
     /// Sets a column of the latest frames, which have no value in it yet. NaN stands for an unknown cell.
     pub fn set_latest(&mut self, column: Column, values: &[f64]) {
         let first = self.len() - values.len();
         if values.iter().any(|value| !value.is_nan()) {
-            let cells = &mut self.columns[column as usize];
-            cells.resize(first, f64::NAN);
-            cells.extend_from_slice(values);
+            self.columns[column as usize].extend_from(first, values);
         }
     }
 
     pub fn unset(&mut self, column: Column, index: usize) {
-        if let Some(cell) = self.columns[column as usize].get_mut(index) {
-            *cell = f64::NAN;
+        if self.get(column, index).is_some() {
+            self.set(column, index, f64::NAN);
         }
     }
 
     pub fn remove(&mut self, column: Column) {
-        self.columns[column as usize] = Vec::new();
+        self.columns[column as usize] = Cells::default();
     }
 
     /// The column that holds a capture's display times.
@@ -256,11 +255,7 @@ impl Table {
             self.clock.iter_mut().for_each(|time| *time -= origin);
         }
         for cells in &mut self.columns {
-            cells.truncate(range.end);
-            cells.drain(..range.start.min(cells.len()));
-            if cells.iter().all(|value| value.is_nan()) {
-                cells.clear();
-            }
+            cells.keep(range.clone());
         }
     }
 
@@ -288,21 +283,14 @@ impl Table {
         let ids: Vec<usize> = other.labels.iter().map(|text| self.intern(text)).collect();
         self.clock.extend(other.clock[1..].iter().map(|time| origin + time));
         for &column in Column::ALL.iter().filter(|&&column| other.has(column)) {
-            let (cells, added) = (&mut self.columns[column as usize], &other.columns[column as usize]);
-            cells.resize(offset, f64::NAN);
-            if column.kind() == Kind::Label {
-                cells.extend(added.iter().map(|&id| if id.is_nan() { id } else { ids[id as usize] as f64 }));
-            } else {
-                cells.extend_from_slice(added);
+            let renumber = |value: f64| if column.kind() == Kind::Label { ids[value as usize] as f64 } else { value };
+            for index in 0..other.len() {
+                if let Some(value) = other.get(column, index) {
+                    self.set(column, offset + index, renumber(value));
+                }
             }
         }
     }
-}
-
-#[cold]
-fn set_out_of_turn(cells: &mut Vec<f64>, index: usize, value: f64) {
-    cells.resize(cells.len().max(index + 1), f64::NAN);
-    cells[index] = value;
 }
 
 #[cfg(test)]

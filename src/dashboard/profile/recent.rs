@@ -58,7 +58,7 @@ impl Recent {
         let trace = Arc::make_mut(&mut self.profile.trace);
         trace.basis.output = basis;
         if let Some(index) = (frame as usize).checked_sub(trace.first_frame) {
-            trace.frames.set(Column::Output, index, output as f64);
+            trace.frames.set_whole(Column::Output, index, output);
             self.profile.revision += 1;
         }
     }

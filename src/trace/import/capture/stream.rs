@@ -56,11 +56,11 @@ impl Stream {
     }
 
     /// Records something that happened within the latest `dt`. That belongs to the frame before the latest.
-    #[inline]
+    #[inline(always)]
     pub fn set_before(&mut self, column: Column, time: Option<Nanos>) {
         self.is_amended = true;
         if let (Some(index), Some(time)) = (self.frames.len().checked_sub(2), time) {
-            self.frames.set(column, index, time as f64);
+            self.frames.set_whole(column, index, time);
         }
     }
 

@@ -55,8 +55,8 @@ impl Presenter {
                 let in_call = self.previous_in_present_call.or(present.in_present_call).unwrap_or(0);
                 let work = (present.interval - in_call).max(0);
                 if let Some(delay) = present.delay {
-                    stream.frames.set(Column::Refresh, index, delay as f64);
-                    stream.frames.set(Column::Output, index, (work + delay) as f64);
+                    stream.frames.set_whole(Column::Refresh, index, delay);
+                    stream.frames.set_whole(Column::Output, index, work + delay);
                 }
                 stream.set_before(Column::CpuBusy, present.gpu_busy.and(present.in_present_call).map(|_| work));
                 stream.clock.observe(present.clock, present.interval);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     timestep::Nanos,
-    trace::{MAX_FRAME_TIME, Unit},
+    trace::{MAX_FRAME_TIME, Unit, cells::nearest},
 };
 
 pub(super) const ESCAPE: u8 = 0x1b;
@@ -81,7 +81,7 @@ pub fn is_absent(cell: &[u8]) -> bool {
 #[inline]
 pub fn span(value: f64, unit: Unit) -> Option<Nanos> {
     let nanos = value * unit.nanos();
-    (0.0..=MAX_FRAME_TIME as f64).contains(&nanos).then_some((nanos + 0.5) as Nanos)
+    (0.0..=MAX_FRAME_TIME as f64).contains(&nanos).then_some(nearest(nanos))
 }
 
 /// Says why a cell, which holds this value if any, is no span of time. `what` names it.
