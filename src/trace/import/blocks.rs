@@ -19,6 +19,8 @@ use crate::trace::Error;
 pub const BLOCK: usize = 256 << 10;
 /// Frames are stored by one thread at a time, which is about a third of the work, so more threads would only queue.
 const MAX_THREADS: usize = 4;
+/// A turn usually comes within this many yields. Waking from a sleep takes as long as a block does.
+const YIELDS_BEFORE_SLEEP: usize = 200;
 
 /// The rest of an input, in blocks that are numbered from 0.
 pub trait Blocks: Sync {
@@ -136,6 +138,12 @@ fn work(blocks: &impl Blocks, queue: &Mutex<Queue>, turn_passed: &Condvar) {
         }
 
         let is_waiting = |queue: &mut Queue| queue.outcome.is_none() && queue.next_block != number;
+        for _ in 0..YIELDS_BEFORE_SLEEP {
+            if queue.try_lock().is_ok_and(|mut queue| !is_waiting(&mut queue)) {
+                break;
+            }
+            thread::yield_now();
+        }
         let Ok(mut queue) = turn_passed.wait_while(lock(queue), is_waiting) else { return };
         if queue.outcome.is_some() {
             return;
