@@ -158,7 +158,7 @@ impl Rows {
     fn read(&mut self, text: &[u8], sheet: &Sheet) -> Result<usize, Error> {
         let mut rows = self.scanner.rows(text, sheet);
         while let Some(mut row) = rows.first() {
-            let mut verdict = self.set_aside(&row, row.next - rows.offset()).transpose();
+            let mut verdict = self.set_aside(&row, row.next() - rows.offset()).transpose();
             if verdict.is_none() {
                 let count;
                 (count, verdict) = self.format.read_run(rows.clone(), &mut self.capture);
@@ -171,7 +171,7 @@ impl Rows {
             row = rows.next().unwrap_or(row);
             let verdict = verdict.and_then(|verdict| self.settle(&row, verdict));
             let verdict = verdict.map_err(|message| Error::at(self.capture.line, message))?;
-            self.capture.line += row.lines;
+            self.capture.line += row.lines();
             if let Verdict::NewColumns(fields) = verdict {
                 self.scanner.fields = *fields;
                 break;

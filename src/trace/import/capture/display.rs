@@ -140,13 +140,13 @@ pub fn settle_output(basis: &mut OutputBasis, frames: &mut Table) {
         *basis = OutputBasis::WriteTime;
     }
     let wait = |frames: &Table, index| match basis {
-        OutputBasis::WriteTime => Some(0.0),
-        _ => frames.get(Column::Ack, index),
+        OutputBasis::WriteTime => Some(0),
+        _ => frames.whole(Column::Ack, index),
     };
     if matches!(basis, OutputBasis::Acknowledgement | OutputBasis::WriteTime) {
         for index in 0..frames.len() {
             if let Some(wait) = wait(frames, index) {
-                frames.set(Column::Output, index, frames.get(Column::Draw, index).unwrap_or(0.0) + wait);
+                frames.set_whole(Column::Output, index, frames.whole(Column::Draw, index).unwrap_or(0) + wait);
             }
         }
     }

@@ -66,14 +66,12 @@ impl Doubts {
     }
 
     pub fn look_for_a_clamp(&mut self, frames: &Table) {
-        let (mut longest, mut count) = (self.longest_dt, self.longest_count);
         for dt in frames.dts(0..frames.len()) {
-            if dt >= longest {
-                count = if dt == longest { count + 1 } else { 1 };
-                longest = dt;
+            if dt >= self.longest_dt {
+                self.note_longest(dt);
             }
         }
-        (self.longest_dt, self.longest_count) = (longest, count);
+        let longest = self.longest_dt;
 
         let wanted = FRAMES_TO_JUDGE_A_CLOCK - self.shorter;
         for dt in frames.dts(0..frames.len()).filter(|&dt| dt < longest).take(wanted) {
@@ -81,6 +79,13 @@ impl Doubts {
             self.shorter_repeats += usize::from(dt == self.previous_shorter);
             self.previous_shorter = dt;
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_longest(&mut self, dt: Nanos) {
+        self.longest_count = if dt == self.longest_dt { self.longest_count + 1 } else { 1 };
+        self.longest_dt = dt;
     }
 
     /// The longest frame repeats to the digit, though the clock is fine enough that others seldom do.

@@ -33,7 +33,7 @@ pub trait Format: Send {
     fn read_run(&mut self, mut rows: Rows, capture: &mut Capture) -> (usize, Option<Result<Verdict, String>>) {
         let (mut count, mut ending) = (0, None);
         for row in rows.clone() {
-            if count > 0 && (row.is_comment() || row.is_unterminated() || row.is_overlong()) {
+            if count > 0 && !row.is_ordinary() {
                 break;
             }
             match self.read(&row, capture) {
@@ -43,7 +43,7 @@ pub trait Format: Send {
                     break;
                 }
             }
-            capture.line += row.lines;
+            capture.line += row.lines();
         }
         if count > 0 {
             self.read_columns(&rows.take_first(count), capture);

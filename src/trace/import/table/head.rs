@@ -172,13 +172,13 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
     scanner.scan(text, true, &mut sheet);
     let (mut lines, mut number, mut offset) = (Vec::new(), 1, 0);
     for row in scanner.rows(text, &sheet) {
-        let whole = text[offset..row.next].trim_ascii_end();
+        let whole = text[offset..row.next()].trim_ascii_end();
         if !whole.iter().all(|byte| b" \t,;\"".contains(byte)) && lines.len() < HEAD_LINES {
             let cells = row.cells().map(cell::text).collect();
             lines.push(Line { number, offset, text: cell::text(whole), cells });
         }
-        number += row.lines;
-        offset = row.next;
+        number += row.lines();
+        offset = row.next();
     }
     lines
 }

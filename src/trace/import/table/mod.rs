@@ -9,5 +9,5 @@ mod split;
 
 pub use head::{Head, Line, plain};
 pub use notation::{Notation, is_number, unit_named};
-pub use sheet::{Field, Fields, MAX_LINE, Row, Rows, Scanner, Sheet};
-pub use split::{Separator, words};
+pub use sheet::{Field, Fields, Row, Rows, Scanner, Sheet};
+pub use split::{MAX_LINE, Separator, words};

@@ -1,6 +1,6 @@
 //! A stretch of text split into rows, with the numbers of the wanted columns parsed. Any thread can make one.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -8,11 +8,9 @@ use super::{
     cell,
     decimal::{BATCH, Batch},
     notation::Notation,
-    split::{Dialect, Extent, Index, Separator},
+    split::{Dialect, Extent, Index, MAX_LINE, Separator},
 };
 use crate::{timestep::Nanos, trace::Unit};
-
-pub const MAX_LINE: usize = 256 << 10;
 
 /// A column whose numbers are parsed ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,15 +19,19 @@ pub struct Field {
     slot: usize,
 }
 
-/// The columns that a format wants as numbers.
+/// What a format wants worked out ahead.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Fields(Vec<(usize, Notation)>);
+pub struct Fields {
+    numbers: Vec<(usize, Notation)>,
+    /// Neighbouring columns whose text seldom changes from row to row.
+    pub steady: Option<Range<usize>>,
+}
 
 impl Fields {
     pub fn add(&mut self, column: usize, notation: Notation) -> Field {
-        let slot = self.0.iter().position(|known| *known == (column, notation)).unwrap_or_else(|| {
-            self.0.push((column, notation));
-            self.0.len() - 1
+        let slot = self.numbers.iter().position(|known| *known == (column, notation)).unwrap_or_else(|| {
+            self.numbers.push((column, notation));
+            self.numbers.len() - 1
         });
         Field { column, slot }
     }
@@ -52,31 +54,36 @@ impl Scanner {
     /// Every field of a batch of rows before the next batch, while its text is in the fastest cache.
     #[inline(always)]
     fn parse_numbers<S: Simd>(&self, simd: S, text: &[u8], sheet: &mut Sheet) {
-        let Sheet { index, columns } = sheet;
-        columns.resize_with(self.fields.0.len(), Parsed::default);
-        for column in columns.iter_mut() {
-            column.numbers.resize(index.rows.len().div_ceil(BATCH), [0.0; BATCH]);
-            column.has_text = false;
-        }
+        let Sheet { index, numbers, has_text } = sheet;
+        let batches = index.rows.len().div_ceil(BATCH);
+        numbers.resize(numbers.len().max(batches * self.fields.numbers.len()), [0.0; BATCH]);
+        *has_text = vec![false; self.fields.numbers.len()];
         let starts = index.starts.as_slice();
         let is_words = self.dialect.separator == Separator::Words;
         let mut batch = Batch::new();
-        for (count, rows) in index.rows.chunks(BATCH).enumerate() {
+        let mut last_steady = None;
+        for (count, rows) in index.rows.chunks_mut(BATCH).enumerate() {
+            if let Some(columns) = &self.fields.steady {
+                for row in &mut *rows {
+                    let steady = row.raw(text, starts, columns);
+                    row.repeats_the_last = last_steady.replace(steady) == Some(steady);
+                }
+            }
             // Most columns lie inside every row, where a cell is found from its offsets alone.
             let narrowest = rows.iter().map(|row| row.width as usize).min().filter(|_| !is_words).unwrap_or(0);
-            for (&(column, notation), parsed) in self.fields.0.iter().zip(columns.iter_mut()) {
+            for (slot, &(column, notation)) in self.fields.numbers.iter().enumerate() {
                 let cell = |row: &Extent| self.place_of(text, starts, row, column);
                 if column + 1 < narrowest {
                     batch.fill(text, rows.iter().map(|row| row.span(starts, column)));
                 } else {
                     batch.fill(text, rows.iter().map(cell));
                 }
-                let numbers = &mut parsed.numbers[count];
+                let numbers = &mut numbers[slot * batches + count];
                 let mut unread = batch.read(simd, notation.mark_byte(), numbers);
                 while unread != 0 {
                     let lane = unread.trailing_zeros() as usize;
                     numbers[lane] = notation.parse_raw(&text[cell(&rows[lane])]);
-                    parsed.has_text |= numbers[lane].is_nan();
+                    has_text[slot] |= numbers[lane].is_nan();
                     unread &= unread - 1;
                 }
             }
@@ -96,7 +103,8 @@ impl Scanner {
 
     /// The rows of a sheet that this scanner made of this text.
     pub fn rows<'a, 's>(&self, text: &'a [u8], sheet: &'s Sheet) -> Rows<'a, 's> {
-        Rows { text, separator: self.dialect.separator, sheet, range: 0..sheet.index.rows.len() }
+        let count = sheet.index.rows.len();
+        Rows { text, separator: self.dialect.separator, sheet, stride: count.next_multiple_of(BATCH), range: 0..count }
     }
 
     pub fn line_end(&self) -> u8 {
@@ -108,16 +116,10 @@ impl Scanner {
 #[derive(Debug, Default)]
 pub struct Sheet {
     index: Index,
-    /// One for each field.
-    columns: Vec<Parsed>,
-}
-
-#[derive(Debug, Default)]
-struct Parsed {
-    /// One for each row; NaN where the cell holds none.
+    /// Field after field, a number for each row; NaN where the cell holds none.
     numbers: Vec<[f64; BATCH]>,
-    /// Whether any cell may hold something other than a number.
-    has_text: bool,
+    /// For each field, whether any cell is neither a number nor empty.
+    has_text: Vec<bool>,
 }
 
 /// Consecutive rows of a sheet.
@@ -126,6 +128,8 @@ pub struct Rows<'a, 's> {
     text: &'a [u8],
     separator: Separator,
     sheet: &'s Sheet,
+    /// From one field's numbers to the next's.
+    stride: usize,
     range: Range<usize>,
 }
 
@@ -149,12 +153,12 @@ impl<'a, 's> Rows<'a, 's> {
 
     /// A field's number in each; NaN where the cell holds none.
     pub fn numbers(&self, field: Field) -> &'s [f64] {
-        &self.sheet.columns[field.slot].numbers.as_flattened()[self.range.clone()]
+        &self.sheet.numbers.as_flattened()[field.slot * self.stride..][self.range.clone()]
     }
 
     /// False if each of a field's cells is surely a number or empty.
     pub fn may_have_text(&self, field: Field) -> bool {
-        self.sheet.columns[field.slot].has_text
+        self.sheet.has_text[field.slot]
     }
 }
 
@@ -164,17 +168,14 @@ impl<'a, 's> Iterator for Rows<'a, 's> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let number = self.range.next()?;
-        let Sheet { index, columns } = self.sheet;
-        let row = &index.rows[number];
+        let Sheet { index, numbers, .. } = self.sheet;
         Some(Row {
             text: self.text,
             separator: self.separator,
-            starts: &index.starts.as_slice()[row.first_cell as usize..][..=row.width as usize],
-            columns,
-            number,
-            first_byte: row.first_byte,
-            next: row.next as usize,
-            lines: row.lines as usize,
+            extent: &index.rows[number],
+            index,
+            numbers: numbers.as_flattened().get(number..).unwrap_or_default(),
+            stride: self.stride,
         })
     }
 
@@ -195,51 +196,57 @@ impl ExactSizeIterator for Rows<'_, '_> {}
 pub struct Row<'a, 's> {
     text: &'a [u8],
     separator: Separator,
-    starts: &'s [u32],
-    columns: &'s [Parsed],
-    /// Among the sheet's rows.
-    number: usize,
-    first_byte: u8,
-    /// The offset of the next row.
-    pub next: usize,
-    /// More than one if a quoted cell holds line breaks.
-    pub lines: usize,
+    extent: &'s Extent,
+    index: &'s Index,
+    /// From its first field's on.
+    numbers: &'s [f64],
+    stride: usize,
 }
 
 impl<'a> Row<'a, '_> {
     #[inline]
     pub fn width(&self) -> usize {
-        self.starts.len() - 1
+        self.extent.width as usize
+    }
+
+    /// The offset of the next row.
+    pub fn next(&self) -> usize {
+        self.extent.next as usize
+    }
+
+    /// More than one if a quoted cell holds line breaks.
+    #[inline]
+    pub fn lines(&self) -> usize {
+        self.extent.lines as usize
+    }
+
+    /// True only if its [`Fields::steady`] cells are written just like those of the row above.
+    #[inline]
+    pub fn repeats_the_last(&self) -> bool {
+        self.extent.repeats_the_last
     }
 
     /// A cell without padding and quotes; empty if the row has no such column.
     #[inline]
     pub fn cell(&self, column: usize) -> &'a [u8] {
-        match self.starts.get(column..) {
-            Some(&[start, next, ..]) => cell::trim(&self.text[self.separator.trim(self.text, start as usize..next as usize - 1)]),
-            _ => &[],
+        if column >= self.width() {
+            return &[];
         }
+        cell::trim(&self.text[self.separator.trim(self.text, self.extent.span(self.index.starts.as_slice(), column))])
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> {
         (0..self.width()).map(|column| self.cell(column))
     }
 
-    /// Neighbouring cells as they were written, as far as the row has them.
-    #[inline]
-    pub fn raw(&self, columns: RangeInclusive<usize>) -> &'a [u8] {
-        let [start, next] = [*columns.start(), columns.end() + 1].map(|column| self.starts[column.min(self.width())]);
-        self.text.get(start as usize..next as usize - 1).unwrap_or_default()
-    }
-
     #[inline]
     pub fn line(&self) -> &'a [u8] {
-        self.raw(0..=self.width())
+        self.extent.raw(self.text, self.index.starts.as_slice(), &(0..self.width()))
     }
 
     #[inline]
     fn parsed(&self, field: Field) -> f64 {
-        self.columns[field.slot].numbers.as_flattened()[self.number]
+        self.numbers[field.slot * self.stride]
     }
 
     #[inline]
@@ -273,9 +280,15 @@ impl<'a> Row<'a, '_> {
         cell::complain(self.cell(field.column), self.number(field), unit, what)
     }
 
+    /// Whether it is a whole line, within the limit, and no comment.
+    #[inline(always)]
+    pub fn is_ordinary(&self) -> bool {
+        self.extent.is_ordinary || !(self.is_comment() || self.is_unterminated() || self.is_overlong())
+    }
+
     #[inline]
     pub fn is_comment(&self) -> bool {
-        !self.first_byte.is_ascii_alphanumeric() && cell::is_comment(self.cell(0))
+        cell::is_comment(self.cell(0))
     }
 
     pub fn is_blank(&self) -> bool {
@@ -284,12 +297,12 @@ impl<'a> Row<'a, '_> {
 
     #[inline]
     pub fn is_overlong(&self) -> bool {
-        self.next - self.starts[0] as usize > MAX_LINE
+        self.line().len() >= MAX_LINE
     }
 
     /// Whether the input stopped before the row's line end, as when its writer is killed.
     #[inline]
     pub fn is_unterminated(&self) -> bool {
-        self.starts[self.width()] as usize > self.text.len()
+        self.extent.span(self.index.starts.as_slice(), self.width() - 1).end == self.text.len()
     }
 }

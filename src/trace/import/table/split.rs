@@ -7,10 +7,13 @@ use memchr::{memchr, memchr_iter};
 
 use super::cell::{ESCAPE, colour_length};
 
+pub const MAX_LINE: usize = 256 << 10;
 /// How many line breaks a quoted cell may hold. Past that, its quote is taken for a stray one.
 const MAX_QUOTED_LINES: usize = 16;
 /// Bytes that are compared at once, a bit for each.
 const STRIDE: usize = 64;
+/// Offsets that fill a page of memory.
+const LEAST_ROOM: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Separator {
@@ -41,7 +44,10 @@ pub(super) struct Extent {
     pub end: u32,
     pub next: u32,
     pub lines: u32,
-    pub first_byte: u8,
+    /// Whether it is surely no comment, has its line end, and is within [`MAX_LINE`].
+    pub is_ordinary: bool,
+    /// See [`Row::repeats_the_last`](super::Row::repeats_the_last).
+    pub repeats_the_last: bool,
 }
 
 impl Extent {
@@ -54,8 +60,16 @@ impl Extent {
             end: (row.end - usize::from(text[row.clone()].ends_with(b"\r"))) as u32,
             next: text.len().min(row.end + 1) as u32,
             lines: lines as u32,
-            first_byte: text[row.start],
+            is_ordinary: text[row.start].is_ascii_alphanumeric() && row.end < text.len() && row.len() < MAX_LINE,
+            repeats_the_last: false,
         }
+    }
+
+    /// Neighbouring cells as they were written, as far as it has them.
+    #[inline(always)]
+    pub fn raw<'a>(&self, text: &'a [u8], starts: &[u32], columns: &Range<usize>) -> &'a [u8] {
+        let offset = |column: usize| starts[self.first_cell as usize + column.min(self.width as usize)] as usize;
+        text.get(offset(columns.start)..offset(columns.end) - 1).unwrap_or_default()
     }
 
     /// From the start of one of its cells to the separator or line end after it.
@@ -80,18 +94,16 @@ impl Offsets {
         &self.slots[..self.len]
     }
 
-    /// Empties it, with room for all that a text can need: a row of one byte may take three offsets.
-    fn clear_for(&mut self, text: &[u8]) {
-        let room = 3 * text.len() + 2 * STRIDE;
-        if self.slots.len() < room {
-            // Unlike `resize`, this touches no page that is not used.
-            self.slots = vec![0; room.next_power_of_two()];
+    #[inline]
+    fn make_room(&mut self) {
+        if self.slots.len() < self.len + 2 * STRIDE {
+            self.slots.resize(2 * self.len + LEAST_ROOM, 0);
         }
-        self.len = 0;
     }
 
     #[inline]
     fn push(&mut self, offset: usize) {
+        self.make_room();
         self.slots[self.len] = offset as u32;
         self.len += 1;
     }
@@ -124,8 +136,7 @@ impl Dialect {
     #[inline(always)]
     pub(super) fn split<S: Simd>(self, simd: S, text: &[u8], is_last: bool, index: &mut Index) {
         index.rows.clear();
-        index.starts.clear_for(text);
-        index.line_ends.clear_for(text);
+        index.starts.len = 0;
         let mut start = Some(0);
         while let Some(mut at) = start {
             if self.separator != Separator::Words {
@@ -135,11 +146,13 @@ impl Dialect {
         }
     }
 
-    /// Adds the usual rows, up to a quote or nearly the end of the text. Returns the offset of the next row.
+    /// Adds the usual rows, up to a quote, the end of the room or nearly that of the text. Returns the
+    /// offset of the next row.
     #[inline(always)]
     fn split_unquoted<S: Simd>(self, simd: S, text: &[u8], mut start: usize, index: &mut Index) -> usize {
         let mut first_cell = index.starts.len;
         index.starts.push(start);
+        index.line_ends.make_room();
         simd.vectorize(
             #[inline(always)]
             || self.find_ends(simd, text, start, &mut index.starts, &mut index.line_ends),
@@ -163,7 +176,7 @@ impl Dialect {
         let mut offset = start as u32;
         for stride in text[start..].as_chunks::<STRIDE>().0 {
             let bytes = u8x64::load_array_ref(simd, stride);
-            if bytes.simd_eq(b'"').any_true() {
+            if bytes.simd_eq(b'"').any_true() || cells + STRIDE > cell_slots.len() || rows + STRIDE > row_slots.len() {
                 break;
             }
             let ends_row = bytes.simd_eq(self.line_end);
@@ -292,4 +305,39 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 fn is_gap(byte: u8) -> bool {
     b"\x1b \t\r=:,;|()[]{}\"".contains(&byte)
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{seeded, simd_levels};
+
+    fn rows_of(index: &Index) -> Vec<(Vec<Range<usize>>, u32, u32)> {
+        let cells = |row: &Extent| (0..row.width as usize).map(|at| row.span(index.starts.as_slice(), at)).collect();
+        index.rows.iter().map(|row| (cells(row), row.end, row.next)).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn rows_that_are_split_in_bulk_are_those_that_are_split_one_by_one(
+            text in prop_oneof!["[1,\n]{0,4000}", "([0-9,]{0,200}\r?\n){0,40}1?", "([0-9,]{0,90}(,\"[a,\n]{0,3}\")?\n){0,40}"],
+            is_last: bool,
+        ) {
+            let dialect = Dialect { separator: Separator::Byte(b','), line_end: b'\n' };
+            let (mut singly, mut in_bulk) = (Index::default(), Index::default());
+            let mut start = Some(0);
+            while let Some(at) = start {
+                start = dialect.split_row(text.as_bytes(), at, is_last, &mut singly);
+            }
+            for level in simd_levels() {
+                dispatch!(level, simd => dialect.split(simd, text.as_bytes(), is_last, &mut in_bulk));
+                prop_assert_eq!(rows_of(&in_bulk), rows_of(&singly));
+            }
+        }
+    }
 }

@@ -94,7 +94,7 @@ impl Rows {
     #[cold]
     fn skip_bad_cells(&self, rows: &table::Rows, capture: &mut Capture) {
         let first = capture.stream().frames.len() - rows.len();
-        capture.line -= rows.clone().map(|row| row.lines).sum::<usize>();
+        capture.line -= rows.clone().map(|row| row.lines()).sum::<usize>();
         for (index, row) in (first..).zip(rows.clone()) {
             for Numbers { field, column, valid } in &self.columns.numbers {
                 let is_usable = row.number(*field).is_some_and(|value| valid.contains(&value));
@@ -103,7 +103,7 @@ impl Rows {
                     capture.stream().frames.unset(*column, index);
                 }
             }
-            capture.line += row.lines;
+            capture.line += row.lines();
         }
     }
 

@@ -67,7 +67,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let mut field = |column| fields.add(column, head.notation(index + 1, column).in_unit(Unit::Ms));
     let mut optional = |names: &[&str]| find(names).map(&mut field);
     let [sync_interval, frame_type] = ["syncinterval", "frametype"].map(|name| header.column(name));
-    let slow = key.into_iter().chain([sync_interval, frame_type]).flatten();
+    let steady = key.into_iter().chain([sync_interval, frame_type]).flatten();
     let width = header.cells.len();
     let columns = Columns {
         displayed_time: optional(&["displayedtime"]),
@@ -81,12 +81,12 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         dropped: header.column("dropped"),
         sync_interval,
         frame_type,
-        slow_span: slow.clone().min().unwrap_or(width)..=slow.max().unwrap_or(width),
         key,
         width,
         timing,
         unit,
     };
+    fields.steady = Some(steady.clone().min().unwrap_or(width)..steady.max().unwrap_or(width) + 1);
     let rows = Rows::new(columns, disagreement);
     Ok(Some(Layout::below(index, rows, Scanner { dialect: head.dialect, fields }, trace_of(source))))
 }

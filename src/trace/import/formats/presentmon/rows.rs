@@ -1,6 +1,6 @@
 //! Sorts a capture's rows into streams, and leaves out the frames that a driver generated.
 
-use std::{mem::take, ops::RangeInclusive};
+use std::mem::take;
 
 use crate::{
     timestep::Nanos,
@@ -22,8 +22,6 @@ const RENDERED_TYPES: [&[u8]; 6] = [b"Application", b"", b"NA", b"NotSet", b"Uns
 
 pub struct Columns {
     pub key: [Option<usize>; 3],
-    /// The run of columns that holds the key, the frame type and the sync interval, which seldom change.
-    pub slow_span: RangeInclusive<usize>,
     pub interval: Vec<Field>,
     /// Empty if the capture did not track the display.
     pub delay: Vec<Field>,
@@ -82,8 +80,9 @@ struct StreamState {
 }
 
 /// What most rows share with the one before, so that it is read only when its text changes.
-struct SlowCells {
-    written: Vec<u8>,
+struct SteadyCells {
+    /// The line below the latest row that held them.
+    next_line: usize,
     stream: usize,
     is_generated: bool,
     sync_interval: Option<f64>,
@@ -92,7 +91,7 @@ struct SlowCells {
 pub struct Rows {
     columns: Columns,
     disagreement: Option<Disagreement>,
-    latest: Option<SlowCells>,
+    latest: Option<SteadyCells>,
     streams: Vec<StreamState>,
 }
 
@@ -103,17 +102,20 @@ impl Rows {
 
     /// Also sends the coming frames to the row's stream.
     #[inline(never)]
-    fn read_slow_cells(&mut self, row: &Row, capture: &mut Capture) -> Result<&mut SlowCells, String> {
+    fn read_steady_cells(&mut self, row: &Row, capture: &mut Capture) -> Result<&mut SteadyCells, String> {
         let columns = &self.columns;
         let stream = capture.select(columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
         if stream >= self.streams.len() {
             self.streams.resize_with(stream + 1, StreamState::default);
             capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
         }
-        let mut written = self.latest.take().map_or_else(Vec::new, |latest| latest.written);
-        row.raw(columns.slow_span.clone()).clone_into(&mut written);
         let sync_interval = columns.sync_interval.and_then(|at| row.parse(at));
-        Ok(self.latest.insert(SlowCells { written, stream, is_generated: columns.is_generated(row), sync_interval }))
+        Ok(self.latest.insert(SteadyCells {
+            next_line: capture.line,
+            stream,
+            is_generated: columns.is_generated(row),
+            sync_interval,
+        }))
     }
 
     #[cold]
@@ -143,11 +145,12 @@ impl Format for Rows {
                 return self.read_untimed(row, field, capture);
             }
         }
-        let written = row.raw(self.columns.slow_span.clone());
-        let &mut SlowCells { stream, is_generated, sync_interval, .. } = match &mut self.latest {
-            Some(latest) if latest.written == written => latest,
-            _ => self.read_slow_cells(row, capture)?,
+        let steady = match &mut self.latest {
+            Some(latest) if latest.next_line == capture.line && row.repeats_the_last() => latest,
+            _ => self.read_steady_cells(row, capture)?,
         };
+        steady.next_line += row.lines();
+        let &mut SteadyCells { stream, is_generated, sync_interval, .. } = steady;
         let (columns, state) = (&self.columns, &mut self.streams[stream]);
         if is_generated {
             let time = match (columns.timing, state.generated) {
