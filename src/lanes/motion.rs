@@ -16,7 +16,7 @@ pub struct Vector {
 
 impl Vector {
     /// A game that moves along one axis may leave the other out.
-    #[inline]
+    #[inline(always)]
     pub fn read(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
         match (frames.get(x, index), frames.get(y, index)) {
             (None, None) => None,
@@ -88,7 +88,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    #[inline]
+    #[inline(always)]
     pub fn look(&mut self, frames: &Table, index: usize, ticks: u64) -> Option<Sighting> {
         let current = Vector::read(frames, CURRENT, index);
         let before = std::mem::replace(&mut self.latest, current);
@@ -216,7 +216,7 @@ impl Motion {
     }
 
     /// Projects the drawn position onto the latest stride. None if it was drawn somewhere else altogether.
-    #[inline]
+    #[inline(always)]
     pub fn moment(&self, sighting: &Sighting, stride: f64, burst: u64) -> Option<Moment> {
         let along = sighting.drawn - self.offset - sighting.previous;
         let amount = along.dot(sighting.stride()) / (stride * stride);

@@ -178,9 +178,9 @@ impl SlowFrames {
         let mut claimed = Nearby::new(&accounted_for, 0, 0);
         let (mut hitches, mut crowded) = (Vec::new(), Vec::new());
         // A frame that stands out from its neighbours' median stands out from one of these three.
+        let glance = |at: usize| frames.dt(at.max(judged.start).min(judged.end - 1));
         let glances = |index: usize| {
-            [index.saturating_sub(1), index.saturating_sub(NEIGHBOURS), index + NEIGHBOURS]
-                .map(|at| frames.dt(at.clamp(judged.start, judged.end - 1)))
+            [glance(index.saturating_sub(1)), glance(index.saturating_sub(NEIGHBOURS)), glance(index + NEIGHBOURS)]
         };
         for index in uncalm_blocks(frames, judged.clone()).flatten() {
             let dt = frames.dt(index);
