@@ -29,23 +29,24 @@ fn an_export_refuses_to_replace_its_input_under_any_name() {
 #[test]
 fn an_export_refuses_to_replace_the_file_that_feeds_its_pipe() {
     let scratch = Scratch::new();
-    let rows: Vec<String> = (0..20_000).map(|frame| format!("16.{}\n", frame * 7 % 1000)).collect();
+    let rows: Vec<String> = (0..20_000).map(|frame| format!("16.{}\n", frame * 617 % 1000)).collect();
     let text = format!("dt_ms\n{}", rows.concat());
     let trace = scratch.write("run.csv", &text);
     let export = |feed: &str, input: &str, output: &str| {
         let script = format!("{feed} \"$1\" | \"$0\" export {input} --to csv --force -o \"$2\"");
-        Command::new("sh").args(["-c", &script, BINARY, &trace, output]).output().unwrap().status.code()
+        Command::new("sh").args(["-c", &script, BINARY, &trace, output]).output().unwrap()
     };
     for (feed, input) in
         [("cat", "-"), ("cat", "/dev/stdin"), ("head -n 50", "-"), ("tail -n 50", "-"), ("grep -v 7", "-")]
     {
-        assert_eq!(export(feed, input, &trace), Some(2), "{feed} to {input}");
+        let message = String::from_utf8(export(feed, input, &trace).stderr).unwrap();
+        assert!(message.contains("is the trace being read"), "{feed} to {input}: {message}");
     }
     assert_eq!(fs::read_to_string(&trace).unwrap(), text);
 
     // The second run replaces an export of the very same frames.
     let other = scratch.write("other.csv", TRACE);
-    assert_eq!([export("cat", "-", &other), export("cat", "-", &other)], [Some(0); 2]);
+    assert!(export("cat", "-", &other).status.success() && export("cat", "-", &other).status.success());
 }
 
 #[test]
