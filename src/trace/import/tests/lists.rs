@@ -103,3 +103,10 @@ fn the_milliseconds_of_a_common_display_are_in_no_doubt() {
         assert_eq!(outcome(&frames.repeat(COUNT)).1, "", "{frames:?}");
     }
 }
+
+#[test]
+fn whole_numbers_near_a_displays_period_could_still_be_fps() {
+    for numbers in ["11\n11\n12\n10\n", "17\n16\n18\n15\n17\n17\n", "7\n"] {
+        assert!(outcome(&numbers.repeat(COUNT)).1.contains("could also be fps"), "{numbers:?}");
+    }
+}

@@ -30,7 +30,12 @@ pub enum Likeness {
 impl Likeness {
     pub fn of(series: &Series, median: f64) -> Self {
         let values: Vec<f64> = series.values().collect();
-        let is_under_vsync = REFRESH_RATES.iter().any(|&rate| is_in_refreshes(&values, rate));
+        // Of whole numbers, only a mix of 16 and 17 points to a display. A steady 7 or 11 could be anything.
+        let is_under_vsync = if series.is_whole() {
+            is_in_refreshes(&values, 60.0, JITTER / 2.0)
+        } else {
+            REFRESH_RATES.iter().any(|&rate| is_in_refreshes(&values, rate, JITTER))
+        };
         if USUAL_FPS.contains(&median) {
             let is_limited = SLOW_LIMITS.iter().any(|&(rate, jitter)| is_limited_to(&values, rate, jitter));
             return if is_limited || is_under_vsync { Self::Times } else { Self::Rates };
@@ -63,12 +68,12 @@ fn is_limited_to(values: &[f64], rate: f64, jitter: f64) -> bool {
 }
 
 /// Whether most values are the milliseconds of a whole number of refreshes, and a good many of just one.
-fn is_in_refreshes(values: &[f64], rate: f64) -> bool {
+fn is_in_refreshes(values: &[f64], rate: f64, jitter: f64) -> bool {
     /// Under vsync the frames average out to the refresh.
     const DRIFT: f64 = 0.01;
     let refreshes = values.iter().map(|value| value * rate / 1e3);
-    let single = refreshes.clone().filter(|count| (count - 1.0).abs() < JITTER).count();
-    4 * single >= values.len() && are_small(refreshes.map(|count| count - count.round().max(1.0)), JITTER, DRIFT)
+    let single = refreshes.clone().filter(|count| (count - 1.0).abs() < jitter).count();
+    4 * single >= values.len() && are_small(refreshes.map(|count| count - count.round().max(1.0)), jitter, DRIFT)
 }
 
 /// Whether most errors are within `jitter`, and the mean of those is within `drift`.
