@@ -60,6 +60,7 @@ fn a_number_that_a_spreadsheet_cut_at_its_decimal_comma_is_refused() {
     assert_all_read(&[
         ("", |Frame { n, ms, .. }| format!("Frame: {n};{:.0} us", ms * 1e3)),
         ("", |Frame { ms, .. }| format!("level 3;{:.0} us", ms * 1e3)),
+        ("", |Frame { ms, .. }| format!("dt: {ms:.3}, 120 enemies")),
     ]);
 }
 

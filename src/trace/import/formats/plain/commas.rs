@@ -29,7 +29,7 @@ pub fn are_in_numbers(head: &Head, chosen: Option<&str>) -> Result<bool, Error> 
     if is_as_printed && (cut.has_unit() || cut.is_labelled() || cut.follows_no_word()) {
         return Ok(true);
     }
-    let is_resaved = !is_as_printed && cut.is_labelled() && !count_frames(&cuts);
+    let is_resaved = !is_as_printed && cut.is_labelled() && cut.whole_part().is_some() && !count_frames(&cuts);
     if chosen.is_some() || !(is_as_printed || is_resaved) {
         return Ok(false);
     }
@@ -87,14 +87,15 @@ impl<'a> Cut<'a> {
         self.before.ends_with(|c: char| !c.is_alphabetic())
     }
 
-    fn first_part(&self) -> Option<u64> {
+    /// None if the first cell has decimals of its own.
+    fn whole_part(&self) -> Option<u64> {
         self.number.split(',').next()?.parse().ok()
     }
 }
 
 /// Whether the first parts keep rising, as in `Frame: 3;16`.
 fn count_frames(cuts: &[Cut]) -> bool {
-    let rises = cuts.windows(2).filter(|pair| pair[1].first_part() > pair[0].first_part()).count();
+    let rises = cuts.windows(2).filter(|pair| pair[1].whole_part() > pair[0].whole_part()).count();
     4 * (rises + 1) > 3 * cuts.len()
 }
 
