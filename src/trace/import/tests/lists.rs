@@ -99,7 +99,7 @@ fn low_numbers_are_times_if_they_spike_and_rates_if_they_dip_and_otherwise_in_do
 
 #[test]
 fn the_milliseconds_of_a_common_display_are_in_no_doubt() {
-    for frames in ["16\n17\n17\n", "8.31\n8.36\n", "6.944\n", "16.7\n33.3\n33.4\n"] {
+    for frames in ["16\n17\n17\n", "8.31\n8.36\n", "6.944\n", "16.7\n33.3\n33.3\n"] {
         assert_eq!(outcome(&frames.repeat(COUNT)).1, "", "{frames:?}");
     }
 }
