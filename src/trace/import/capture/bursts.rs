@@ -15,7 +15,7 @@ pub const NOTICE: &str = "presents come in bursts and are shown evenly, as under
 pub struct Bursts {
     frames: usize,
     time: Nanos,
-    in_bursts: usize,
+    short_frames: usize,
     shown_evenly: usize,
 }
 
@@ -25,15 +25,15 @@ impl Bursts {
         self.time += frames.time_of_first(new.end) - frames.time_of_first(new.start);
         let mean = self.time / self.frames.max(1) as Nanos;
         for (index, _) in new.clone().zip(frames.dts(new)).filter(|&(_, dt)| dt * BURST_RATIO < mean) {
-            self.in_bursts += 1;
+            self.short_frames += 1;
             self.shown_evenly += usize::from(is_shown_evenly(frames, index) == Some(true));
         }
     }
 
     /// Whether a third or more of the presents come hard on the heels of another, yet most of those are shown evenly.
     pub fn are_generated_frames(&self) -> bool {
-        let are_many = self.in_bursts >= FEWEST_BURST_FRAMES && 3 * self.in_bursts >= self.frames;
-        are_many && 4 * self.shown_evenly > 3 * self.in_bursts
+        let are_many = self.short_frames >= FEWEST_BURST_FRAMES && 3 * self.short_frames >= self.frames;
+        are_many && 4 * self.shown_evenly > 3 * self.short_frames
     }
 }
 
