@@ -1,8 +1,9 @@
 //! A raster of 2x4 dots a cell. Unlike ratatui's, it can merge series that share a cell.
 
-use ratatui::{buffer::Cell, style::Style};
+use ratatui::style::Style;
 
 use super::theme::{FAINT, Glyphs, Theme};
+use crate::terminal::Glyph;
 
 /// What a dot belongs to. A cell takes the colour of the ink with most dots in it; the later wins a tie.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +18,6 @@ impl Ink {
     pub fn style(self, theme: Theme) -> Style {
         match self {
             Self::Guide => FAINT,
-
             Self::Raw => theme.raw(),
             Self::Drawn => theme.drawn(),
             Self::Lane(lane) => theme.lane(lane),
@@ -101,15 +101,17 @@ impl Canvas {
         }
     }
 
-    /// Writes one of its cells into the screen's.
-    #[inline]
-    pub fn paint(&self, column: u16, row: u16, cell: &mut Cell, theme: Theme) {
-        let Dots { by_ink, lane } = self.cells[usize::from(row) * self.columns + usize::from(column)];
-        cell.reset();
-        let all = by_ink.into_iter().fold(0, |all, dots| all | dots);
-        if all == 0 {
-            return;
-        }
+    /// What a row of its cells looks like.
+    pub fn row(&self, row: u16, theme: Theme) -> impl Iterator<Item = Glyph> {
+        let cells = &self.cells[usize::from(row) * self.columns..][..self.columns];
+        cells.iter().map(move |dots| if dots.by_ink == [0; 3] { Glyph::BLANK } else { dots.glyph(theme) })
+    }
+}
+
+impl Dots {
+    fn glyph(self, theme: Theme) -> Glyph {
+        let Self { by_ink, lane } = self;
+        let all = by_ink[GUIDE] | by_ink[RAW] | by_ink[DRAWN];
         // A guide never colours a cell that holds data. Without braille a cell has one symbol, and the line needs it most.
         let weight = |layer: usize| match (layer, theme.glyphs) {
             (GUIDE, _) => 0,
@@ -130,10 +132,9 @@ impl Canvas {
             (Glyphs::Block, DRAWN) => by_half('▀', '▄', '█'),
             (Glyphs::Ascii, DRAWN) if all == 0xff => '#',
             (Glyphs::Ascii, DRAWN) => '*',
-
             (Glyphs::Block, RAW) => by_half('·', '.', ':'),
             _ => by_half('\'', '.', ':'),
         };
-        cell.set_char(symbol).set_style(ink.style(theme));
+        Glyph::new(symbol, ink.style(theme))
     }
 }

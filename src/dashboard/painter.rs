@@ -8,14 +8,10 @@ use std::{
     panic::Location,
 };
 
-use ratatui::{
-    buffer::Buffer,
-    layout::{Position, Rect, Size},
-    widgets::{Clear, Widget},
-};
+use ratatui::layout::{Rect, Size};
 
 use super::{surface::Surface, theme::Theme};
-use crate::timestep::{MILLISECOND, Nanos};
+use crate::{terminal::{Glyph, Grid}, timestep::{MILLISECOND, Nanos}};
 
 /// A slow panel's new picture goes out in bands of about this many cells, one in each `BAND_PERIOD`. Sent whole, it
 /// would make one frame several times the size of the others, and the frames behind it late.
@@ -50,7 +46,7 @@ struct Slot {
 }
 
 pub struct Painter {
-    buffer: Buffer,
+    grid: Grid,
     slots: Vec<Slot>,
     /// Drawn but not yet reported as damage, each with the time at which it will be.
     bands: Vec<(Nanos, Rect)>,
@@ -58,11 +54,11 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(size: Size) -> Self {
-        Self { buffer: Buffer::empty((Position::ORIGIN, size).into()), slots: Vec::new(), bands: Vec::new() }
+        Self { grid: Grid::new(size), slots: Vec::new(), bands: Vec::new() }
     }
 
-    pub fn buffer(&self) -> &Buffer {
-        &self.buffer
+    pub fn grid(&self) -> &Grid {
+        &self.grid
     }
 
     /// While the screen `is_behind`, slow panels are not drawn anew, since their last picture has yet to get there.
@@ -72,16 +68,16 @@ impl Painter {
         {
             return damage;
         }
-        self.buffer.reset();
+        self.grid.fill(self.grid.area(), Glyph::BLANK);
         self.slots.clear();
         self.bands.clear();
         self.pass(subject, now, is_behind, Pass::Fresh);
-        Damage { urgent: Vec::new(), deferred: vec![self.buffer.area] }
+        Damage { urgent: Vec::new(), deferred: vec![self.grid.area()] }
     }
 
     /// Returns nothing if the panels are no longer where they were.
     fn pass(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool, pass: Pass) -> Option<Damage> {
-        let area = self.buffer.area;
+        let area = self.grid.area();
         let due = self.bands.extract_if(.., |(due, _)| *due <= now).map(|(_, band)| band).collect();
         let mut painting = Painting {
             painter: self,
@@ -187,7 +183,7 @@ impl Painting<'_> {
         if is_stale || clock < since {
             self.redraw(area, |surface| _ = draw(surface, None));
         } else if clock > since {
-            let surface = &mut Surface { area, buffer: &mut self.painter.buffer, theme: self.theme };
+            let surface = &mut Surface { area, grid: &mut self.painter.grid, theme: self.theme };
             self.damage.urgent.extend(draw(surface, Some(since)).into_iter().filter(|area| !area.is_empty()));
         }
     }
@@ -243,8 +239,8 @@ impl Painting<'_> {
     }
 
     fn clear_and_draw(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {
-        Clear.render(area, &mut self.painter.buffer);
-        draw(&mut Surface { area, buffer: &mut self.painter.buffer, theme: self.theme });
+        self.painter.grid.fill(area, Glyph::BLANK);
+        draw(&mut Surface { area, grid: &mut self.painter.grid, theme: self.theme });
         self.cleared.push(area);
     }
 }

@@ -1,11 +1,11 @@
 //! What a panel draws on: an area of the screen, with the borders, titles and text that panels share.
 
+use std::ops::Range;
+
 use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
+    layout::{Margin, Rect},
     style::Style,
     text::Line,
-    widgets::{Block, Borders, Widget},
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -13,34 +13,52 @@ use super::{
     canvas::Canvas,
     theme::{FAINT, Theme},
 };
-use crate::analysis::words;
+use crate::{
+    analysis::words,
+    terminal::{Glyph, Grid},
+};
 
 pub struct Surface<'a> {
     pub area: Rect,
-    pub buffer: &'a mut Buffer,
+    pub grid: &'a mut Grid,
     pub theme: Theme,
 }
 
 impl Surface<'_> {
     /// A part of it.
     pub fn within(&mut self, area: Rect) -> Surface<'_> {
-        Surface { area, buffer: self.buffer, theme: self.theme }
+        Surface { area, grid: self.grid, theme: self.theme }
     }
 
     /// Draws a border with the first of the titles that fits, and returns the area inside.
-    pub fn framed<'t>(&mut self, borders: Borders, titles: impl IntoIterator<Item = impl Into<Line<'t>>>) -> Rect {
-        let block = Block::new().borders(borders).border_set(self.theme.border()).border_style(FAINT);
-        let inside = block.inner(self.area);
-        block.render(self.area, self.buffer);
+    pub fn framed<'t>(&mut self, titles: impl IntoIterator<Item = impl Into<Line<'t>>>) -> Rect {
+        self.border();
         self.label(self.area.y, titles);
-        inside
+        self.area.inner(Margin::new(1, 1))
+    }
+
+    pub fn border(&mut self) {
+        let (area, lines) = (self.area, self.theme.lines());
+        self.upright(area.x, area.top()..area.bottom());
+        self.upright(area.right() - 1, area.top()..area.bottom());
+        self.level(area.y, lines.top);
+        self.level(area.bottom() - 1, lines.bottom);
     }
 
     /// Draws the top row as a rule between two stacked parts of a frame.
     pub fn divider(&mut self) {
-        let [left, right] = self.theme.joints();
-        let rule = self.theme.border().horizontal_top.repeat(usize::from(self.area.width.saturating_sub(2)));
-        self.text(self.area.x, self.area.y, &format!("{left}{rule}{right}"), FAINT);
+        self.level(self.area.y, self.theme.lines().divider);
+    }
+
+    /// Draws a line from side to side, with these two ends.
+    pub fn level(&mut self, y: u16, [left, right]: [char; 2]) {
+        self.grid.row_mut(self.area, y).fill(Glyph::new(self.theme.lines().level, FAINT));
+        self.put(self.area.x, y, left, FAINT);
+        self.put(self.area.right() - 1, y, right, FAINT);
+    }
+
+    pub fn upright(&mut self, x: u16, rows: Range<u16>) {
+        rows.for_each(|y| self.put(x, y, self.theme.lines().upright, FAINT));
     }
 
     /// Sets the first text that fits into a border.
@@ -50,16 +68,28 @@ impl Surface<'_> {
         let Some(mut line) = texts.into_iter().map(Into::into).find(|line| line.width() <= room.into()) else { return };
         line.spans.insert(0, " ".into());
         line.spans.push(" ".into());
-        let area = Rect::new(self.area.x + 1, y, line.width() as u16, 1);
-        self.buffer.set_style(area, Style::reset());
-        line.render(area, self.buffer);
+        self.line(self.area.x + 1, y, &line);
+    }
+
+    pub fn put(&mut self, x: u16, y: u16, symbol: char, style: Style) {
+        self.grid[(x, y)] = Glyph::new(symbol, style);
+    }
+
+    pub fn symbol_at(&self, x: u16, y: u16) -> char {
+        self.grid[(x, y)].symbol
     }
 
     /// Writes at a place, cut off at the panel's edge.
     pub fn text(&mut self, x: u16, y: u16, text: &str, style: Style) {
         if (self.area.top()..self.area.bottom()).contains(&y) {
-            let room = self.area.right().saturating_sub(x);
-            self.buffer.set_stringn(x, y, text, room.into(), Style::reset().patch(style));
+            self.grid.write(x..self.area.right(), y, text, style);
+        }
+    }
+
+    /// The same for text in several styles.
+    pub fn line(&mut self, mut x: u16, y: u16, line: &Line) {
+        for span in &line.spans {
+            x = self.grid.write(x..self.area.right(), y, &span.content, line.style.patch(span.style));
         }
     }
 
@@ -78,13 +108,8 @@ impl Surface<'_> {
         let levels = self.theme.bar_levels();
         let steps = (share.min(1.0) * (levels.len() * usize::from(column.height)) as f64).ceil() as usize;
         for (below, y) in (0..).step_by(levels.len()).zip((column.top()..column.bottom()).rev()) {
-            for x in column.left()..column.right() {
-                let cell = &mut self.buffer[(x, y)];
-                cell.reset();
-                if steps > below {
-                    cell.set_char(levels[(steps - below).min(levels.len()) - 1]).set_style(style);
-                }
-            }
+            let level = steps.saturating_sub(below).min(levels.len()).checked_sub(1);
+            self.grid.row_mut(column, y).fill(level.map_or(Glyph::BLANK, |level| Glyph::new(levels[level], style)));
         }
     }
 
@@ -99,8 +124,10 @@ impl Surface<'_> {
     }
 
     pub fn paint_canvas(&mut self, canvas: &Canvas, area: Rect) {
-        for position in area.positions() {
-            canvas.paint(position.x - area.x, position.y - area.y, &mut self.buffer[position], self.theme);
+        for row in 0..area.height {
+            for (cell, glyph) in self.grid.row_mut(area, area.y + row).iter_mut().zip(canvas.row(row, self.theme)) {
+                *cell = glyph;
+            }
         }
     }
 }

@@ -4,15 +4,13 @@ mod policy_field;
 mod wording;
 
 use proptest::{prelude::*, sample::select};
-use ratatui::{
-    buffer::Buffer,
-    layout::{Rect, Size},
-};
+use ratatui::layout::{Rect, Size};
 use termina::event::KeyCode::{self, Char, Down, End, Enter, Home, Left, PageDown, Right, Tab, Up};
 
 use super::{scenarios::SCENARIOS, screens::SMALLEST, *};
 use crate::{
     lanes::Overrides,
+    terminal::Grid,
     testing::seeded,
     timestep::{MILLISECOND, Nanos, Rate},
     trace::{Setup, Trace, format::Row, import, synth},
@@ -66,20 +64,15 @@ impl Rig {
         self
     }
 
-    fn paint_whole(&mut self, width: u16, height: u16) -> Buffer {
+    fn paint_whole(&mut self, width: u16, height: u16) -> Grid {
         let mut painter = Painter::new(Size::new(width, height));
         self.dashboard.refresh(self.now);
         painter.paint(&self.dashboard, self.now, false);
-        painter.buffer().clone()
+        painter.grid().clone()
     }
 
     fn screen(&mut self, width: u16, height: u16) -> String {
-        let buffer = self.paint_whole(width, height);
-        let rows = buffer
-            .content
-            .chunks(width.into())
-            .map(|row| row.iter().map(ratatui::buffer::Cell::symbol).collect::<String>());
-        rows.map(|row| row.trim_end().to_owned() + "\n").collect()
+        self.paint_whole(width, height).text()
     }
 
     fn poses(&self) -> Vec<crate::scene::Pose> {
@@ -115,8 +108,8 @@ fn ascii_glyphs_are_ascii_and_no_colour_is_none() {
     let mut rig = Rig::live(Theme { glyphs: Glyphs::Ascii, has_colour: false });
     for key in [Char('x'), Char('?'), Char('p'), Char('3')] {
         rig.press(&[key]).run(60).frame(200 * MILLISECOND);
-        let cells = rig.paint_whole(120, 40).content;
-        assert!(cells.iter().all(|cell| cell.symbol().is_ascii() && cell.fg == ratatui::style::Color::Reset));
+        let grid = rig.paint_whole(120, 40);
+        assert!(grid.glyphs().iter().all(|glyph| glyph.symbol.is_ascii() && glyph.pen.foreground.is_none()));
     }
 }
 
@@ -152,9 +145,9 @@ fn sweeping_a_piece_at_a_time_gives_the_picture_that_a_whole_paint_does() {
         let whole = rig.paint_whole(80, 24);
         // The plots: the loupe, the scene and the titles are drawn on a beat of their own.
         let plots = if keys == [Char('3')] { Rect::new(7, 9, 72, 13) } else { Rect::new(34, 4, 31, 11) };
-        let is_title = |y| whole[(0, y)].symbol() == "├" || whole[(27, y)].symbol() == "├";
+        let is_title = |y| whole[(0, y)].symbol == '├' || whole[(27, y)].symbol == '├';
         for at in plots.positions().filter(|at| !is_title(at.y)) {
-            assert_eq!(whole[at], rig.painter.buffer()[at], "{at} after {keys:?}");
+            assert_eq!(whole[(at.x, at.y)], rig.painter.grid()[(at.x, at.y)], "{at} after {keys:?}");
         }
     }
 }
@@ -260,10 +253,10 @@ proptest! {
     #[test]
     fn whatever_is_pressed_every_changed_cell_is_reported_within_a_moment(keys in any_keys(), is_live: bool) {
         let mut rig = if is_live { Rig::live(THEME) } else { Rig::replay(hitchy()) };
-        let mut shown = rig.painter.buffer().clone();
+        let mut shown = rig.painter.grid().clone();
         let mut show = |rig: &mut Rig, damage: painter::Damage| {
             for at in damage.urgent.iter().chain(&damage.deferred).flat_map(|area| area.positions()) {
-                shown[at] = rig.painter.buffer()[at].clone();
+                shown[(at.x, at.y)] = rig.painter.grid()[(at.x, at.y)];
             }
         };
         for (key, millis) in keys {
@@ -273,6 +266,6 @@ proptest! {
         // A screen that is behind holds back every slow panel, so only what was already drawn is reported.
         let damage = rig.painter.paint(&rig.dashboard, rig.now + 200 * MILLISECOND, true);
         show(&mut rig, damage);
-        prop_assert_eq!(&shown, rig.painter.buffer());
+        prop_assert_eq!(&shown, rig.painter.grid());
     }
 }

@@ -1,9 +1,6 @@
 //! Colours and glyphs. The background and ordinary text are always the terminal's own.
 
-use ratatui::{
-    style::{Color, Style},
-    symbols::border,
-};
+use ratatui::style::{Color, Style};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Glyphs {
@@ -43,16 +40,22 @@ const GREEN: (u8, u8) = (28, 2);
 /// No red, which is for alarms, and no orange, which is for raw motion.
 const LANES: [(u8, u8); 9] = [BLUE, (35, 2), (134, 5), (136, 4), (30, 7), (99, 2), (64, 5), (244, 4), (95, 7)];
 
-const ASCII_BORDER: border::Set = border::Set {
-    top_left: "+",
-    top_right: "+",
-    bottom_left: "+",
-    bottom_right: "+",
-    vertical_left: "|",
-    vertical_right: "|",
-    horizontal_top: "-",
-    horizontal_bottom: "-",
-};
+/// What borders are drawn with.
+pub struct Lines {
+    pub level: char,
+    pub upright: char,
+    /// The left and right ends of three level lines.
+    pub top: [char; 2],
+    pub divider: [char; 2],
+    pub bottom: [char; 2],
+    /// Where an upright between two panels meets their top and their bottom.
+    pub column_joints: [char; 2],
+}
+
+const BOX_LINES: Lines =
+    Lines { level: '─', upright: '│', top: ['┌', '┐'], divider: ['├', '┤'], bottom: ['└', '┘'], column_joints: ['┬', '┴'] };
+const ASCII_LINES: Lines =
+    Lines { level: '-', upright: '|', top: ['+'; 2], divider: ['+'; 2], bottom: ['+'; 2], column_joints: ['+'; 2] };
 
 impl Theme {
     pub fn colour(self, (rich, basic): (u8, u8), without: Style) -> Style {
@@ -80,18 +83,8 @@ impl Theme {
         self.colour(LANES[index % LANES.len()], Style::new())
     }
 
-    pub fn border(self) -> border::Set<'static> {
-        if self.glyphs == Glyphs::Ascii { ASCII_BORDER } else { border::PLAIN }
-    }
-
-    /// The corners where two stacked panels share a border.
-    pub fn joints(self) -> [&'static str; 2] {
-        if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["├", "┤"] }
-    }
-
-    /// The corners where two panels side by side share a border, at the top and at the bottom.
-    pub fn column_joints(self) -> [&'static str; 2] {
-        if self.glyphs == Glyphs::Ascii { ["+", "+"] } else { ["┬", "┴"] }
+    pub fn lines(self) -> &'static Lines {
+        if self.glyphs == Glyphs::Ascii { &ASCII_LINES } else { &BOX_LINES }
     }
 
     /// Samples of a dotted series and a solid one.

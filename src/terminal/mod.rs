@@ -2,6 +2,7 @@
 //! carry. Everything that differs between operating systems is in [`platform`].
 
 mod device;
+mod grid;
 mod guard;
 mod input;
 mod link;
@@ -13,6 +14,7 @@ mod screen;
 #[cfg(test)]
 pub use device::Listener;
 pub use device::{Device, Incoming, Signal};
+pub use grid::{Glyph, Grid};
 pub use guard::Terminal;
 pub use input::{Decoder, Input};
 pub use link::Link;

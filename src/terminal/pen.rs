@@ -1,9 +1,8 @@
 //! Colours and attributes, and the shortest sequence that changes them.
 
-use ratatui::{
-    buffer::Cell,
-    style::{Color, Modifier},
-};
+use std::num::NonZeroU8;
+
+use ratatui::style::{Color, Modifier, Style};
 
 const ATTRIBUTES: [(Modifier, u8); 4] =
     [(Modifier::BOLD, 1), (Modifier::DIM, 2), (Modifier::UNDERLINED, 4), (Modifier::REVERSED, 7)];
@@ -11,20 +10,20 @@ const ATTRIBUTES: [(Modifier, u8); 4] =
 const FOREGROUND: u8 = 30;
 const BACKGROUND: u8 = 40;
 
-/// Colours are palette indexes; `None` is the terminal's own.
+/// Colours are palette indexes; `None` is the terminal's own. Black is not among them: many backgrounds would hide it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pen {
-    pub foreground: Option<u8>,
-    pub background: Option<u8>,
+    pub foreground: Option<NonZeroU8>,
+    pub background: Option<NonZeroU8>,
     pub modifier: Modifier,
 }
 
 impl Pen {
     pub const PLAIN: Self = Self { foreground: None, background: None, modifier: Modifier::empty() };
 
-    pub fn of(cell: &Cell) -> Self {
-        let index = |colour| if let Color::Indexed(index) = colour { Some(index) } else { None };
-        Self { foreground: index(cell.fg), background: index(cell.bg), modifier: cell.modifier }
+    pub fn of(style: Style) -> Self {
+        let index = |colour| if let Some(Color::Indexed(index)) = colour { NonZeroU8::new(index) } else { None };
+        Self { foreground: index(style.fg), background: index(style.bg), modifier: style.add_modifier }
     }
 
     /// Whether a space written with it leaves no mark.
@@ -47,10 +46,10 @@ impl Pen {
             }
         }
         if let Some(index) = to.foreground.filter(|_| to.foreground != from.foreground) {
-            push_colour(FOREGROUND, index, bytes);
+            push_colour(FOREGROUND, index.get(), bytes);
         }
         if let Some(index) = to.background.filter(|_| to.background != from.background) {
-            push_colour(BACKGROUND, index, bytes);
+            push_colour(BACKGROUND, index.get(), bytes);
         }
         bytes.pop_if(|last| *last == b';');
         bytes.push(b'm');

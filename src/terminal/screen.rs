@@ -1,14 +1,11 @@
-//! Brings the terminal's screen up to date with a buffer, in few bytes and within a budget.
+//! Brings the terminal's screen up to date with a picture, in few bytes and within a budget.
 
 use std::collections::VecDeque;
 
-use ratatui::{
-    buffer::{Buffer, Cell},
-    layout::{Position, Rect, Size},
-};
-use unicode_width::UnicodeWidthChar;
+use ratatui::layout::{Position, Rect, Size};
 
 use super::{
+    grid::{Glyph, Grid},
     link::{Allowance, Tag},
     pen::Pen,
 };
@@ -21,37 +18,8 @@ const ASK_POSITION: &[u8] = b"\x1b[6n";
 const SHORT_MOVE: u16 = 3;
 /// A high guess at what a changed cell takes with its move, so that a frame seldom overshoots its budget.
 const BYTES_A_CELL: usize = 8;
-/// No character below this is two cells wide.
-const FIRST_WIDE: char = '\u{1100}';
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Glyph {
-    symbol: char,
-    pen: Pen,
-}
-
-impl Glyph {
-    const BLANK: Self = Self { symbol: ' ', pen: Pen::PLAIN };
-    /// Equals no cell, so that it is painted again.
-    const UNKNOWN: Self = Self { symbol: '\0', pen: Pen::PLAIN };
-
-    fn of(cell: &Cell) -> Self {
-        let symbol = cell.symbol().chars().next().unwrap_or(' ');
-        let pen = Pen::of(cell);
-        if symbol == ' ' && pen.hides_spaces() { Self::BLANK } else { Self { symbol, pen } }
-    }
-
-    fn is_wide(self) -> bool {
-        // Box drawing, blocks and braille fill most cells, and need no look-up.
-        let is_drawing = matches!(self.symbol, '\u{2500}'..='\u{259f}' | '\u{2800}'..='\u{28ff}');
-        self.symbol >= FIRST_WIDE && !is_drawing && self.symbol.width() == Some(2)
-    }
-
-    /// Whether it looks right when written with this pen.
-    fn suits(self, pen: Pen) -> bool {
-        self.pen == pen || (self == Self::BLANK && pen.hides_spaces())
-    }
-}
+/// Equals no cell of a picture, so that it is painted again.
+const UNKNOWN: Glyph = Glyph { symbol: '\0', pen: Pen::PLAIN };
 
 /// A cell that is about to be written.
 struct Change {
@@ -61,9 +29,8 @@ struct Change {
 }
 
 pub struct Screen {
-    size: Size,
-    shown: Vec<Glyph>,
-    /// Areas that may differ from the buffer and can wait, oldest first.
+    shown: Grid,
+    /// Areas that may differ from the picture and can wait, oldest first.
     backlog: VecDeque<Rect>,
     cursor: Option<Position>,
     pen: Pen,
@@ -75,8 +42,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(size: Size) -> Self {
         Self {
-            size,
-            shown: vec![Glyph::BLANK; usize::from(size.width) * usize::from(size.height)],
+            shown: Grid::new(size),
             backlog: VecDeque::new(),
             cursor: None,
             pen: Pen::PLAIN,
@@ -87,7 +53,7 @@ impl Screen {
     }
 
     pub fn size(&self) -> Size {
-        self.size
+        self.shown.area().as_size()
     }
 
     pub fn is_behind(&self) -> bool {
@@ -103,12 +69,13 @@ impl Screen {
 
     /// Sends every cell again as room allows, without the flash of clearing the screen.
     pub fn forget(&mut self) {
-        self.shown.fill(Glyph::UNKNOWN);
-        self.defer(Rect::new(0, 0, self.size.width, self.size.height));
+        let whole = self.shown.area();
+        self.shown.fill(whole, UNKNOWN);
+        self.defer(whole);
     }
 
     /// Starts a frame with all of `urgent`, then the backlog as far as allowed. Returns whether any cell changed.
-    pub fn start_frame(&mut self, buffer: &Buffer, urgent: &[Rect], allowance: Allowance) -> bool {
+    pub fn start_frame(&mut self, picture: &Grid, urgent: &[Rect], allowance: Allowance) -> bool {
         self.bytes.clear();
         self.bytes.extend_from_slice(BEGIN_SYNC);
         if std::mem::take(&mut self.must_clear) {
@@ -116,7 +83,7 @@ impl Screen {
         }
         self.cursor = None;
         for &area in urgent {
-            self.find_changes(buffer, area, usize::MAX);
+            self.find_changes(picture, area, usize::MAX);
         }
         self.write_changes();
         let limit = allowance.limit(self.bytes.len());
@@ -124,7 +91,7 @@ impl Screen {
             && let Some(area) = self.backlog.pop_front()
         {
             let most_cells = (limit - self.bytes.len()).div_ceil(BYTES_A_CELL);
-            if let Some(rest) = self.find_changes(buffer, area, most_cells) {
+            if let Some(rest) = self.find_changes(picture, area, most_cells) {
                 self.backlog.push_front(rest);
             }
             self.write_changes();
@@ -142,15 +109,17 @@ impl Screen {
     }
 
     /// Notes the cells that differ, and counts them as shown. Returns the rest of the area if there are too many.
-    fn find_changes(&mut self, buffer: &Buffer, area: Rect, most_cells: usize) -> Option<Rect> {
+    fn find_changes(&mut self, picture: &Grid, area: Rect, most_cells: usize) -> Option<Rect> {
         for y in area.top()..area.bottom() {
-            let start = self.index_of(Position::new(area.x, y));
-            let row = start..start + usize::from(area.width);
+            let wanted_row = picture.row(area, y);
+            let shown_row = self.shown.row_mut(area, y);
+            if wanted_row == shown_row {
+                continue;
+            }
             let mut is_covered = false;
-            for ((cell, shown), x) in buffer.content[row.clone()].iter().zip(&mut self.shown[row]).zip(area.x..) {
-                let glyph = Glyph::of(cell);
+            for ((&glyph, shown), x) in wanted_row.iter().zip(shown_row).zip(area.x..) {
                 if std::mem::replace(&mut is_covered, glyph.is_wide()) {
-                    *shown = Glyph::UNKNOWN;
+                    *shown = UNKNOWN;
                 } else if glyph != *shown {
                     if self.changes.len() == most_cells {
                         return Some(Rect { y, height: area.bottom() - y, ..area });
@@ -184,16 +153,12 @@ impl Screen {
         self.changes = changes;
     }
 
-    fn index_of(&self, position: Position) -> usize {
-        usize::from(position.y) * usize::from(self.size.width) + usize::from(position.x)
-    }
-
     fn write(&mut self, glyph: Glyph, at: Position) {
         self.move_to(at);
         self.bytes.extend_from_slice(glyph.symbol.encode_utf8(&mut [0; 4]).as_bytes());
         // Terminals disagree on where the cursor stands after a wide character or the last column.
         let next = Position::new(at.x + 1, at.y);
-        self.cursor = (!glyph.is_wide() && next.x < self.size.width).then_some(next);
+        self.cursor = (!glyph.is_wide() && next.x < self.size().width).then_some(next);
     }
 
     fn move_to(&mut self, to: Position) {
@@ -216,7 +181,7 @@ impl Screen {
 
     /// Writing a few plain characters again is shorter than skipping them.
     fn move_right(&mut self, from: Position, columns: u16) {
-        let passed = &self.shown[self.index_of(from)..][..usize::from(columns)];
+        let passed = self.shown.row(Rect::new(from.x, from.y, columns, 1), from.y);
         let is_plain = |glyph: &Glyph| (' '..='~').contains(&glyph.symbol) && glyph.suits(self.pen);
         if columns <= SHORT_MOVE && passed.iter().all(is_plain) {
             self.bytes.extend(passed.iter().map(|glyph| glyph.symbol as u8));
@@ -253,6 +218,8 @@ impl Screen {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroU8;
+
     use proptest::{prelude::*, sample::select};
     use ratatui::style::{Color, Modifier, Style};
 
@@ -275,7 +242,7 @@ mod tests {
     }
 
     fn pen_of(cell: &vt100::Cell) -> Pen {
-        let index = |colour| if let vt100::Color::Idx(index) = colour { Some(index) } else { None };
+        let index = |colour| if let vt100::Color::Idx(index) = colour { NonZeroU8::new(index) } else { None };
         let mut modifier = Modifier::empty();
         modifier.set(Modifier::BOLD, cell.bold());
         modifier.set(Modifier::DIM, cell.dim());
@@ -288,7 +255,7 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn a_terminal_ends_up_showing_the_buffer_whatever_the_budget(
+        fn a_terminal_ends_up_showing_the_picture_whatever_the_budget(
             edits in prop::collection::vec(
                 (0..AREA.width, 0..AREA.height, select(vec!["a", "  ", "⣿─", "b c", "語"]), any_style()),
                 1..60,
@@ -296,7 +263,7 @@ mod tests {
             edits_a_frame in 1..8_usize,
             bytes in 0..200_usize,
         ) {
-            let mut buffer = Buffer::empty(AREA);
+            let mut picture = Grid::new(AREA.as_size());
             let mut screen = Screen::new(AREA.as_size());
             let mut terminal = vt100::Parser::new(AREA.height.try_into()?, AREA.width.try_into()?, 0);
             let allowance = Allowance { bytes, is_saturated: true };
@@ -304,23 +271,24 @@ mod tests {
             while frames.len() > 0 || screen.is_behind() {
                 for &(x, y, text, style) in frames.next().unwrap_or_default() {
                     // Panels clear a line before they write it, so a wide character is never half overwritten.
-                    if (0..AREA.width).any(|x| buffer[(x, y)].symbol() == "語") {
-                        (0..AREA.width).for_each(|x| buffer[(x, y)].reset());
+                    let line = Rect { y, height: 1, ..AREA };
+                    if picture.row(AREA, y).iter().any(|glyph| glyph.is_wide()) {
+                        picture.fill(line, Glyph::BLANK);
                     }
-                    buffer.set_string(x, y, text, Style::reset().patch(style));
-                    screen.defer(Rect { y, height: 1, ..AREA });
+                    picture.write(x..AREA.width, y, text, style);
+                    screen.defer(line);
                 }
-                screen.start_frame(&buffer, &[], allowance);
+                screen.start_frame(&picture, &[], allowance);
                 terminal.process(screen.end_frame(TAG));
                 prop_assert_eq!(terminal.screen().cursor_position(), (1, 0));
             }
             for position in AREA.positions() {
-                let wanted = Glyph::of(&buffer[position]);
+                let wanted = picture[(position.x, position.y)];
                 let shown = terminal.screen().cell(position.y, position.x).unwrap();
                 prop_assert_eq!(shown.contents().chars().next().unwrap_or(' '), wanted.symbol);
                 prop_assert!(shown.is_wide_continuation() || wanted.suits(pen_of(shown)));
             }
-            prop_assert!(!screen.start_frame(&buffer, &[AREA], allowance));
+            prop_assert!(!screen.start_frame(&picture, &[AREA], allowance));
         }
     }
 }

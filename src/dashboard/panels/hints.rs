@@ -1,9 +1,6 @@
 //! The bottom line: the most useful keys, or a notice in their place.
 
-use ratatui::{
-    layout::Size,
-    widgets::{Paragraph, Widget, Wrap},
-};
+use ratatui::{layout::Size, style::Style};
 
 use crate::{
     analysis::words,
@@ -41,5 +38,7 @@ pub fn notice(surface: &mut Surface, notice: &Notice) {
 
 pub fn too_small(surface: &mut Surface, smallest: Size) {
     let message = format!("Too small: tickscope needs {smallest}, and this is {}. q quits.", surface.area.as_size());
-    Paragraph::new(message).wrap(Wrap { trim: true }).render(surface.area, surface.buffer);
+    for (y, line) in (0..surface.area.height).zip(textwrap::wrap(&message, usize::from(surface.area.width))) {
+        surface.text(0, y, &line, Style::new());
+    }
 }

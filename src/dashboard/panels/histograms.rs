@@ -5,7 +5,6 @@ use std::hash::Hash;
 use ratatui::{
     layout::{Constraint::Fill, Layout, Margin, Rect},
     style::Style,
-    widgets::Borders,
 };
 
 use crate::{
@@ -94,14 +93,12 @@ pub fn paint(figures: &Figures, key: impl Hash, area: Rect, painting: &mut Paint
 }
 
 fn frame(surface: &mut Surface, insides: [Rect; 4]) {
-    surface.framed(Borders::ALL, None::<&str>);
-    let [top_joint, _] = surface.theme.column_joints();
+    surface.border();
+    let [top_joint, _] = surface.theme.lines().column_joints;
     for (index, (inside, histogram)) in insides.into_iter().zip(&HISTOGRAMS).enumerate() {
         if index > 0 {
-            surface.text(inside.x - 1, inside.y - 1, top_joint, FAINT);
-            for y in inside.top()..inside.bottom() {
-                surface.text(inside.x - 1, y, surface.theme.border().vertical_left, FAINT);
-            }
+            surface.put(inside.x - 1, inside.y - 1, top_joint, FAINT);
+            surface.upright(inside.x - 1, inside.top()..inside.bottom());
         }
         surface.within(inside.outer(Margin::new(1, 1))).label(inside.y - 1, histogram.titles);
     }
@@ -110,11 +107,10 @@ fn frame(surface: &mut Surface, insides: [Rect; 4]) {
 /// The bottom border says whose frames these are, and how far the delay is measured.
 fn captions(surface: &mut Surface, figures: &Figures, insides: [Rect; 4]) {
     let row = surface.area;
-    let border = surface.theme.border();
-    let [_, bottom_joint] = surface.theme.column_joints();
-    let rule = border.horizontal_bottom.repeat(usize::from(row.width - 2));
-    surface.text(row.x, row.y, &format!("{}{rule}{}", border.bottom_left, border.bottom_right), FAINT);
-    insides[1..].iter().for_each(|inside| surface.text(inside.x - 1, row.y, bottom_joint, FAINT));
+    let lines = surface.theme.lines();
+    let [_, bottom_joint] = lines.column_joints;
+    surface.level(row.y, lines.bottom);
+    insides[1..].iter().for_each(|inside| surface.put(inside.x - 1, row.y, bottom_joint, FAINT));
 
     let name = lane_name(figures.subject);
     let lane = figures.lane.map_or(name.clone(), |lane| format!("lane {}, {name}", lane + 1));

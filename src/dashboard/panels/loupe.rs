@@ -1,6 +1,6 @@
 //! The last few ticks, magnified until the raw staircase stands apart from the line that was drawn.
 
-use ratatui::{layout::Rect, style::Style, widgets::Borders};
+use ratatui::{layout::Rect, style::Style};
 
 use super::{axes::number, naming::drawn_name, position::Coordinate, strips::Digit};
 use crate::{
@@ -56,7 +56,7 @@ pub fn draw(surface: &mut Surface, lane: &Lane, scene: SceneKind) {
         None => Coordinate::busier(samples.clone()).filter(|(_, axis)| axis.span() > 0.0),
     };
     let Some((coordinate, axis)) = subject else {
-        let inside = surface.framed(Borders::ALL, ["loupe"]);
+        let inside = surface.framed(["loupe"]);
         return surface.explain(inside, why_empty(lane));
     };
 
@@ -65,7 +65,7 @@ pub fn draw(surface: &mut Surface, lane: &Lane, scene: SceneKind) {
     let name = coordinate.name();
     let titles =
         [format!("loupe: {name} in the last {time}, over {travel}"), format!("loupe: the last {time}"), "loupe".into()];
-    let inside = surface.framed(Borders::ALL, titles);
+    let inside = surface.framed(titles);
     surface.label(area.bottom() - 1, ["ticks run in each frame", "ticks a frame"]);
     let plot = Rect { height: inside.height - 1, ..inside };
     let mut canvas = Canvas::new(plot.width, plot.height);
@@ -116,7 +116,7 @@ fn draw_digits<'a>(surface: &mut Surface, plot: Rect, lens: &Lens, samples: impl
     }
     for (column, digit) in digits {
         let style = digit.style_under_stairs(surface.theme);
-        surface.buffer[(plot.x + column, plot.bottom())].set_char(digit.symbol()).set_style(style);
+        surface.put(plot.x + column, plot.bottom(), digit.symbol(), style);
     }
 }
 
@@ -136,7 +136,7 @@ fn name_series(surface: &mut Surface, plot: Rect, lane: &Lane, is_rising: bool) 
 
 fn write_if_clear(surface: &mut Surface, x: u16, y: u16, text: &str, style: Style) {
     let place = Rect::new(x, y, text.len() as u16, 1).intersection(surface.area);
-    if place.positions().all(|at| surface.buffer[at].symbol() == " ") {
+    if place.positions().all(|at| surface.symbol_at(at.x, at.y) == ' ') {
         surface.text(x, y, text, style);
     }
 }

@@ -1,6 +1,6 @@
 //! The object as a player would see it, with its raw state as an outline. The camera follows the drawn object.
 
-use ratatui::{layout::Rect, widgets::Borders};
+use ratatui::layout::Rect;
 
 use crate::{
     analysis::words,
@@ -98,7 +98,7 @@ pub fn frame(surface: &mut Surface, lane: &Lane, name: &str, is_stand_in: bool) 
         Some(_) if is_stand_in => vec![format!("stand-in scene: {name}"), "stand-in scene".into(), "stand-in".into()],
         Some(_) => vec![format!("{name}: filled as drawn, outline raw"), format!("scene: {name}"), name.to_owned()],
     };
-    surface.framed(Borders::ALL, titles);
+    surface.framed(titles);
     surface.label(surface.area.bottom() - 1, footer(lane));
 }
 

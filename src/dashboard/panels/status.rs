@@ -66,7 +66,7 @@ fn write_line(surface: &mut Surface, mut items: Vec<Item>) {
         items.remove(least);
     }
     let line: Line = items.into_iter().flat_map(|item| [item.text, "  ".into()]).collect();
-    surface.buffer.set_line(area.x, area.y, &line, area.width);
+    surface.line(area.x, area.y, &line);
 }
 
 fn run(model: &Model, coverage: Coverage, theme: Theme) -> Vec<Item> {

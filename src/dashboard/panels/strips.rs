@@ -56,11 +56,8 @@ pub fn ticks(surface: &mut Surface, lane: &Lane, interval: Interval) -> [Rect; 2
     let columns = Columns::without_gap(surface.area, interval);
     let digits = lane.history.since(columns.start()).map(|sample| (sample.time, sample.time, Digit::of(sample)));
     for (column, digit) in columns.peaks(digits) {
-        let cell = &mut surface.buffer[(column.x, column.y)];
-        cell.reset();
-        if let Some(digit) = digit {
-            cell.set_char(digit.symbol()).set_style(digit.style(surface.theme));
-        }
+        let (symbol, style) = digit.map_or((' ', FAINT), |digit| (digit.symbol(), digit.style(surface.theme)));
+        surface.put(column.x, column.y, symbol, style);
     }
     columns.areas()
 }

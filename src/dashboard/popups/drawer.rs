@@ -1,6 +1,6 @@
 //! What the pop-ups share. Each is a drawer as wide as the screen, so that no scraps of panels show beside it.
 
-use ratatui::{layout::Rect, style::Style, widgets::Borders};
+use ratatui::{layout::Rect, style::Style};
 
 use crate::dashboard::{
     surface::{Surface, clipped},
@@ -29,7 +29,7 @@ impl<Choice> Reply<Choice> {
 
 /// Draws the border, and returns the area for text.
 pub fn open(surface: &mut Surface, title: &str, footer: &str) -> Rect {
-    let inside = surface.framed(Borders::ALL, [title]);
+    let inside = surface.framed([title]);
     surface.label(surface.area.bottom() - 1, [footer]);
     Rect { x: inside.x + 1, width: inside.width - 2, ..inside }
 }

@@ -74,7 +74,7 @@ impl Help {
         };
         let inside: Rect = drawer::open(surface, "help", &footer);
         for (y, line) in (inside.y..).zip(&pages[page]) {
-            surface.buffer.set_line(inside.x, y, line, inside.width);
+            surface.within(inside).line(inside.x, y, line);
         }
     }
 

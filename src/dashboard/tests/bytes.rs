@@ -18,7 +18,7 @@ fn frame_sizes(keys: &[KeyCode]) -> Vec<usize> {
         let was_late_by = std::mem::replace(&mut late_by, random.i64(0..MILLISECOND / 5));
         let damage = rig.frame(Rate::hz(60).period() + late_by - was_late_by);
         damage.deferred.into_iter().for_each(|area| screen.defer(area));
-        screen.start_frame(rig.painter.buffer(), &damage.urgent, link.allowance(0, 0));
+        screen.start_frame(rig.painter.grid(), &damage.urgent, link.allowance(0, 0));
         screen.end_frame(link.next_tag(size)).len()
     });
     sizes.collect::<Vec<_>>().split_off(3 * 60)

@@ -108,7 +108,7 @@ impl Session<'_> {
 
     pub(super) fn write_frame(&mut self, urgent: &[Rect], query: Query) -> Option<Written> {
         let allowance = self.link.allowance(self.clock.now(), self.dashboard.fps().period());
-        let has_changed = self.screen.start_frame(self.painter.buffer(), urgent, allowance);
+        let has_changed = self.screen.start_frame(self.painter.grid(), urgent, allowance);
         if !has_changed && query == Query::IfChanged {
             return None;
         }

@@ -3,7 +3,6 @@
 use ratatui::{
     style::Style,
     text::{Line, Span},
-    widgets::Borders,
 };
 
 use super::layout::{Areas, Band};
@@ -114,7 +113,7 @@ impl Bands<'_> {
     fn draw_frame(&self, surface: &mut Surface, axis: TimeAxis) {
         let areas = self.areas;
         let left = areas.frame.x + 1;
-        surface.framed(Borders::ALL, self.titles());
+        surface.framed(self.titles());
         surface.text(left, areas.frame_time.bottom() - 1, "frame", FAINT);
         for (index, band) in areas.shown.clone().zip(&areas.bands) {
             if !band.ticks.is_empty() {

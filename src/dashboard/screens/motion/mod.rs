@@ -6,7 +6,6 @@ mod scales;
 
 use ratatui::{
     layout::{Margin, Rect},
-    widgets::Borders,
 };
 
 use self::{
@@ -95,7 +94,7 @@ impl Motion {
                 self.wordings.iter().find(|it| it.chars().count() <= area.width.into()).or(self.wordings.last());
             painting.still(areas.explanation, sentence, |surface| {
                 let line = explanation::coloured(sentence.map_or("", String::as_str), surface.theme);
-                surface.buffer.set_line(area.x, areas.explanation.y, &line, area.width);
+                surface.line(area.x, areas.explanation.y, &line);
             });
             self.paint_charts(model, &areas.charts, painting);
             self.paint_scene(model, areas.scene, painting);
@@ -162,7 +161,7 @@ impl Motion {
         let lift = curves::lift(charts.position);
         let raw_names = [if lift > 0 { "raw, lifted" } else { "raw" }, "raw"];
         let titles = [&format!("{whose}{name}{unit}")[..], name];
-        surface.framed(Borders::ALL, with_legend(surface.theme, &titles, raw_names, &lane.subject));
+        surface.framed(with_legend(surface.theme, &titles, raw_names, &lane.subject));
         let drawn_rows = Rect { y: charts.position.y + lift, height: charts.position.height - lift, ..charts.position };
         value_labels(surface, drawn_rows, position.axis);
 

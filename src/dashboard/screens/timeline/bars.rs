@@ -9,6 +9,7 @@ use crate::{
         surface::{Surface, short},
         theme::{Glyphs, Theme},
     },
+    terminal::Glyph,
     timestep::{MILLISECOND, Nanos, SECOND},
 };
 
@@ -76,11 +77,7 @@ pub fn draw(surface: &mut Surface, area: Rect, scale: Scale, parts: &[(Fill, Nan
             symbol = surface.theme.marks().overflow;
             style.bg = None;
         }
-        for x in area.left()..area.right() {
-            let cell = &mut surface.buffer[(x, area.bottom() - 1 - row)];
-            cell.reset();
-            cell.set_char(symbol).set_style(style);
-        }
+        surface.grid.row_mut(area, area.bottom() - 1 - row).fill(Glyph::new(symbol, style));
     }
 }
 

@@ -102,7 +102,7 @@ fn draw_step(surface: &mut Surface, sight: &Sight, scale: Scale) {
     let step = subject.policy.rate().period();
     let is_known = subject.policy.rule().count().is_fixed() && subject.spelling().is_some();
     if let Some(y) = scale.row_of(step, chart).filter(|&y| is_known && y > chart.y) {
-        surface.text(chart.x, y, &surface.theme.marks().step_line.repeat(chart.width.into()), FAINT);
+        (chart.left()..chart.right()).for_each(|x| surface.put(x, y, surface.theme.marks().step_line, FAINT));
         surface.text_before(chart.x - 1, y, &format!("step {}", words::number(millis(step))), FAINT);
     }
 }
@@ -133,7 +133,7 @@ fn draw_lines(surface: &mut Surface, sight: &Sight) {
         let Some(column) = sight.viewport.column_of(frame) else { continue };
         let x = chart.x + sight.viewport.offset_of(column);
         for y in chart.top()..chart.bottom() {
-            if [" ", marks.step_line].contains(&surface.buffer[(x, y)].symbol()) {
+            if [' ', marks.step_line].contains(&surface.symbol_at(x, y)) {
                 surface.text(x, y, symbol, FAINT);
             }
         }
@@ -190,6 +190,6 @@ fn draw_cursor(surface: &mut Surface, sight: &Sight, row: Rect, column: usize) {
     let width = label.width() as u16;
     let sides = [x + 2, x.saturating_sub(width + 1)];
     if let Some(x) = sides.into_iter().find(|&x| surface.is_free(row, x, width)) {
-        surface.buffer.set_line(x, row.y, &label, width);
+        surface.line(x, row.y, &label);
     }
 }

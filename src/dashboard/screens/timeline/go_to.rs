@@ -54,6 +54,6 @@ impl GoTo {
         self.field.draw(surface, Rect { height: 1, ..area });
         let (text, style) =
             self.error.as_deref().map_or((place::EXAMPLES, FAINT), |error| (error, surface.theme.alert()));
-        surface.buffer.set_stringn(area.x, area.y + 1, text, area.width.into(), style);
+        surface.within(area).text(area.x, area.y + 1, text, style);
     }
 }

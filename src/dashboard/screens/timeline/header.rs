@@ -4,7 +4,6 @@ use ratatui::{
     layout::Rect,
     style::Style,
     text::{Line, Span},
-    widgets::Widget,
 };
 
 use super::{place, sight::Sight};
@@ -79,5 +78,5 @@ pub fn draw(surface: &mut Surface, sight: &Sight, state: &str) {
     let room = row.width.saturating_sub(state.len() as u16 + 1);
     let mut lines = (0..=LEAST_RANK).rev().map(|rank| joined(&items, rank));
     let line = lines.find(|line| line.width() <= room.into()).unwrap_or_else(|| joined(&items, 0));
-    line.render(Rect { width: room, ..row }, surface.buffer);
+    surface.within(Rect { width: room, ..row }).line(row.x, row.y, &line);
 }

@@ -27,9 +27,7 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
     let title = if sight.profile.selection().is_some() { "longest in the selection" } else { "longest frames" };
     surface.rule(frame, area.y - 1, title, [faint(if sight.is_live { "" } else { "i has more" })]);
     surface.inset(Rect::new(area.x, area.y - 1, 8, 1), &Line::from("findings"));
-    for y in area.top()..area.bottom() {
-        surface.text(area.x - 2, y, surface.theme.border().vertical_left, FAINT);
-    }
+    surface.upright(area.x - 2, area.top()..area.bottom());
     draw_longest(surface, sight);
     draw_findings(surface, sight);
 }

@@ -21,7 +21,7 @@ pub struct Marks {
     /// A single tick, where a row of ones would hide the other counts.
     pub one_tick: &'static str,
     pub swatch: char,
-    pub step_line: &'static str,
+    pub step_line: char,
     pub restart_line: &'static str,
     /// Tops a bar that is higher than the scale.
     pub overflow: char,
@@ -38,14 +38,14 @@ const UNICODE: Marks = Marks {
     evidence: "◇",
     one_tick: "·",
     swatch: '■',
-    step_line: "┄",
+    step_line: '┄',
     restart_line: "┊",
     overflow: '▲',
 };
 
 /// What the Linux console's font has.
 const CONSOLE: Marks =
-    Marks { view: "─", finding: "♦", evidence: "°", step_line: "·", restart_line: ":", ..UNICODE };
+    Marks { view: "─", finding: "♦", evidence: "°", step_line: '·', restart_line: ":", ..UNICODE };
 
 const ASCII: Marks = Marks {
     cursor: "v",
@@ -58,7 +58,7 @@ const ASCII: Marks = Marks {
     evidence: "o",
     one_tick: ".",
     swatch: '#',
-    step_line: ".",
+    step_line: '.',
     restart_line: ":",
     overflow: '^',
 };

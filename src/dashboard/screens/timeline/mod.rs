@@ -25,10 +25,7 @@ mod work;
 
 use std::cell::Cell;
 
-use ratatui::{
-    layout::Rect,
-    widgets::{Block, Widget},
-};
+use ratatui::layout::Rect;
 
 use self::{
     go_to::GoTo,
@@ -46,7 +43,6 @@ use crate::{
         popups::Term,
         surface::Surface,
         text_field::TextField,
-        theme::FAINT,
     },
     timestep::{MILLISECOND, Nanos},
 };
@@ -147,10 +143,7 @@ impl Timeline {
 
     fn draw(&self, surface: &mut Surface, sight: &Sight, state: &str) {
         header::draw(surface, sight, state);
-        Block::bordered()
-            .border_set(surface.theme.border())
-            .border_style(FAINT)
-            .render(sight.layout.frame, surface.buffer);
+        surface.within(sight.layout.frame).border();
         strip::draw(surface, sight);
         frames::draw(surface, sight);
         lanes::draw(surface, sight);

@@ -87,7 +87,7 @@ fn write_clauses(surface: &mut Surface, row: Rect, clauses: Vec<Clause>) {
             line.spans.extend(clause);
         }
     }
-    surface.buffer.set_line(row.x, row.y, &line, row.width);
+    surface.within(row).line(row.x, row.y, &line);
 }
 
 fn measured(sight: &Sight, theme: Theme) -> Vec<Clause> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ratatui::{layout::Rect, style::Style, text::Line, widgets::Widget};
+use ratatui::{layout::Rect, style::Style, text::Line};
 
 use super::{layout::Layout, viewport::Viewport};
 use crate::{
@@ -108,9 +108,7 @@ impl Surface<'_> {
         notes: impl IntoIterator<Item = Line<'t>>,
     ) {
         if y > frame.y {
-            let [left, right] = self.theme.joints();
-            let line = self.theme.border().horizontal_top.repeat(usize::from(frame.width - 2));
-            self.text(frame.x, y, &format!("{left}{line}{right}"), FAINT);
+            self.within(Rect { y, height: 1, ..frame }).divider();
         }
         let title: Line = title.into();
         let title_width = (title.width() as u16).min(frame.width - 4);
@@ -125,13 +123,13 @@ impl Surface<'_> {
     /// Sets a line into a rule, with a space at either end.
     pub(super) fn inset(&mut self, area: Rect, line: &Line) {
         self.text(area.x - 1, area.y, &" ".repeat(usize::from(area.width) + 2), Style::new());
-        line.render(area, self.buffer);
+        self.within(area).line(area.x, area.y, line);
     }
 
     /// Whether some cells lie within a row and are empty, as are those on either side.
     pub(super) fn is_free(&self, row: Rect, x: u16, width: u16) -> bool {
         let mut around = x.saturating_sub(1).max(row.x)..(x + width + 1).min(row.right());
-        x >= row.x && x + width <= row.right() && around.all(|x| self.buffer[(x, row.y)].symbol() == " ")
+        x >= row.x && x + width <= row.right() && around.all(|x| self.symbol_at(x, row.y) == ' ')
     }
 
     /// A label gives way to what is already there.

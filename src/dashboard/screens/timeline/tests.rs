@@ -1,11 +1,7 @@
 use std::fmt::Write;
 
 use proptest::{prelude::*, sample::select};
-use ratatui::{
-    buffer::{Buffer, Cell},
-    layout::Size,
-    style::Color,
-};
+use ratatui::layout::Size;
 use termina::event::{
     KeyCode::{self, Char, End, Enter, Escape, Home, Left, PageDown, PageUp, Right, Tab},
     Modifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -100,13 +96,8 @@ impl User {
         self
     }
 
-    fn buffer(&self) -> &Buffer {
-        self.painter.buffer()
-    }
-
     fn screen(&self) -> String {
-        let rows = self.buffer().content.chunks(self.buffer().area.width.into());
-        rows.map(|row| row.iter().map(Cell::symbol).collect::<String>().trim_end().to_owned() + "\n").collect()
+        self.painter.grid().text()
     }
 
     #[track_caller]
@@ -209,7 +200,7 @@ fn no_zoom_hides_a_spike_or_a_trigger_in_a_long_trace() {
     let mut user = User::replaying(frames(300_000, &[(271_828, 200)]), &[]);
     for _ in 0..20 {
         let (x, marks_row) = user.find("▼");
-        assert_eq!(user.buffer()[(x, marks_row + 2)].symbol(), "█", "{}", user.screen());
+        assert_eq!(user.painter.grid()[(x, marks_row + 2)].symbol, '█', "{}", user.screen());
         let lane_row = user.screen().lines().nth(user.find("if clamp:5").1.into()).unwrap().to_owned();
         assert_eq!(lane_row.matches('!').count(), 1, "{}", user.screen());
         user.type_in("-");
@@ -336,9 +327,9 @@ fn ascii_glyphs_are_ascii_and_parts_differ_without_colour() {
     let mut user =
         User::opening(playback(observed_game(), &["clamp:2"]), Theme { glyphs: Glyphs::Ascii, has_colour: false });
     user.type_in("[").resize(200, 55).sees("# ticks  u update  d draw  : waiting").sees("uu");
-    assert!(
-        user.buffer().content.iter().all(|cell| cell.symbol().is_ascii() && [cell.fg, cell.bg] == [Color::Reset; 2])
-    );
+    for glyph in user.painter.grid().glyphs() {
+        assert!(glyph.symbol.is_ascii() && glyph.pen.foreground.or(glyph.pen.background).is_none());
+    }
 }
 
 #[test]
