@@ -1,7 +1,8 @@
 //! The dashboard: its state, the keys that change it, and the panels that show it. It reads no clock and no tty.
 //!
-//! Imports go one way. From the bottom: `theme`, `keys` and `canvas`; `surface`, `painter` and `simulation`; `profile`; the two
-//! sources of frames, `live` and `replay`; the `model` that screens share; `panels`; `screens` and `popups`; `app`.
+//! Imports go one way. From the bottom: `theme`, `keys` and `canvas`; `surface` and `simulation`; `sweep`, `painter`
+//! and `profile`; the two sources of frames, `live` and `replay`; the `model` that screens share; `panels`; `popups`;
+//! `screens`; `app`.
 
 mod app;
 mod canvas;
@@ -27,7 +28,7 @@ mod view;
 pub use app::{Dashboard, Opening};
 pub use command::{Command, Connection, Limit};
 pub use live::Load;
-pub use painter::Painter;
+pub use painter::{Damage, Painter};
 pub use replay::Playback;
 pub use theme::{Glyphs, Theme};
 

@@ -1,7 +1,8 @@
 //! Decides which panels to draw in a frame. Sweeps go out at once; the rest take turns, and wait for the link.
 //!
-//! In every frame a screen names its panels, each with a key that stands for what it shows. A panel is drawn again when
-//! its key changes, so no code that changes state has to say what must be redrawn.
+//! In a round, a screen names its panels, each with a key that stands for what it shows. A panel is drawn again when
+//! its key changes, so no code that changes state has to say what must be redrawn. While only time passes, most frames
+//! need no round: they carry on with the sweeps that the last one named.
 
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
@@ -10,15 +11,19 @@ use std::{
 
 use ratatui::layout::{Rect, Size};
 
-use super::{surface::Surface, theme::Theme};
+use super::{simulation::Simulation, surface::Surface, sweep::{Interval, TimeAxis}, theme::Theme};
 use crate::{terminal::{Glyph, Grid}, timestep::{MILLISECOND, Nanos}};
 
 /// A slow panel's new picture goes out in bands of about this many cells, one in each `BAND_PERIOD`. Sent whole, it
 /// would make one frame several times the size of the others, and the frames behind it late.
 const BAND_CELLS: u16 = 200;
 const BAND_PERIOD: Nanos = 16 * MILLISECOND;
+/// On a large screen the bands come faster, so that all are out before the panels' next turn.
+const LONGEST_SPREAD: Nanos = 400 * MILLISECOND;
 /// A panel that is drawn more often than this is an animation, which bands would tear.
 const SLOW: Nanos = 250 * MILLISECOND;
+/// The longest that a change can go unseen, if no input caused it.
+const LONGEST_BETWEEN_ROUNDS: Nanos = 100 * MILLISECOND;
 
 /// The areas that may have changed.
 #[derive(Debug, Default)]
@@ -30,6 +35,7 @@ pub struct Damage {
 /// Something that fills the terminal with panels.
 pub trait Paint {
     fn theme(&self) -> Theme;
+    fn simulation(&self) -> &Simulation;
     fn paint(&self, area: Rect, painting: &mut Painting);
 }
 
@@ -45,23 +51,55 @@ struct Slot {
     swept_to: Nanos,
 }
 
+/// Draws an interval of a chart, and returns the areas that it changed.
+type DrawChart = dyn Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2];
+
+/// A chart that grows with the lanes' clock.
+struct Chart {
+    slot: usize,
+    axis: TimeAxis,
+    draw: Box<DrawChart>,
+}
+
 pub struct Painter {
     grid: Grid,
     slots: Vec<Slot>,
+    /// Those of the last round.
+    charts: Vec<Chart>,
     /// Drawn but not yet reported as damage, each with the time at which it will be.
     bands: Vec<(Nanos, Rect)>,
+    next_round: Nanos,
 }
 
 impl Painter {
     pub fn new(size: Size) -> Self {
-        Self { grid: Grid::new(size), slots: Vec::new(), bands: Vec::new() }
+        Self { grid: Grid::new(size), slots: Vec::new(), charts: Vec::new(), bands: Vec::new(), next_round: 0 }
     }
 
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    /// While the screen `is_behind`, slow panels are not drawn anew, since their last picture has yet to get there.
+    pub fn is_round_due(&self, now: Nanos) -> bool {
+        now >= self.next_round
+    }
+
+    /// Something other than time has changed, so the next frame needs a round.
+    pub fn call_round(&mut self) {
+        self.next_round = 0;
+    }
+
+    /// Paints a frame between rounds.
+    pub fn carry_on(&mut self, subject: &impl Paint, now: Nanos) -> Damage {
+        let mut damage = Damage { urgent: Vec::with_capacity(self.charts.len()), deferred: self.take_due_bands(now) };
+        for index in 0..self.charts.len() {
+            self.extend_chart(index, subject.simulation(), subject.theme(), &mut damage);
+        }
+        damage
+    }
+
+    /// Paints a round. While the screen `is_behind`, slow panels are not drawn anew, since their last picture has yet
+    /// to get there.
     pub fn paint(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool) -> Damage {
         if !self.slots.is_empty()
             && let Some(damage) = self.pass(subject, now, is_behind, Pass::Update)
@@ -78,9 +116,12 @@ impl Painter {
     /// Returns nothing if the panels are no longer where they were.
     fn pass(&mut self, subject: &impl Paint, now: Nanos, is_behind: bool, pass: Pass) -> Option<Damage> {
         let area = self.grid.area();
-        let due = self.bands.extract_if(.., |(due, _)| *due <= now).map(|(_, band)| band).collect();
+        self.charts.clear();
+        self.next_round = now + LONGEST_BETWEEN_ROUNDS;
         let mut painting = Painting {
+            damage: Damage { urgent: Vec::new(), deferred: self.take_due_bands(now) },
             painter: self,
+            simulation: subject.simulation(),
             theme: subject.theme(),
             now,
             pass,
@@ -88,11 +129,30 @@ impl Painter {
             is_behind,
             is_frozen: false,
             cleared: Vec::new(),
-            damage: Damage { urgent: Vec::new(), deferred: due },
+            bands: Vec::new(),
         };
         subject.paint(area, &mut painting);
-        let is_in_place = painting.pass != Pass::Rearranged && painting.named == painting.painter.slots.len();
-        is_in_place.then_some(painting.damage)
+        let Painting { pass, named, damage, bands, .. } = painting;
+        let spacing = BAND_PERIOD.min(LONGEST_SPREAD / bands.len().max(1) as Nanos);
+        self.bands.extend((0..).zip(bands).map(|(turn, band)| (now + turn * spacing, band)));
+        (pass != Pass::Rearranged && named == self.slots.len()).then_some(damage)
+    }
+
+    fn take_due_bands(&mut self, now: Nanos) -> Vec<Rect> {
+        self.bands.extract_if(.., |(due, _)| *due <= now).map(|(_, band)| band).collect()
+    }
+
+    /// Adds to a chart what has happened since it was last drawn.
+    fn extend_chart(&mut self, index: usize, simulation: &Simulation, theme: Theme, damage: &mut Damage) {
+        let chart = &self.charts[index];
+        let slot = &mut self.slots[chart.slot];
+        let now = simulation.clock;
+        let since = std::mem::replace(&mut slot.swept_to, now);
+        if now > since {
+            let surface = &mut Surface { area: slot.area, grid: &mut self.grid, theme };
+            let changed = (chart.draw)(surface, simulation, Interval { axis: chart.axis, since: Some(since), now });
+            damage.urgent.extend(changed.into_iter().filter(|area| !area.is_empty()));
+        }
     }
 }
 
@@ -105,9 +165,10 @@ enum Pass {
     Rearranged,
 }
 
-/// One frame's round of the panels.
+/// One round of the panels.
 pub struct Painting<'a> {
     painter: &'a mut Painter,
+    simulation: &'a Simulation,
     theme: Theme,
     now: Nanos,
     pass: Pass,
@@ -115,8 +176,10 @@ pub struct Painting<'a> {
     named: usize,
     is_behind: bool,
     is_frozen: bool,
-    /// The panels that were drawn anew in this frame.
+    /// The panels that were drawn anew in this round.
     cleared: Vec<Rect>,
+    /// The bands of the slow ones among them.
+    bands: Vec<Rect>,
     damage: Damage,
 }
 
@@ -139,53 +202,43 @@ impl Painting<'_> {
     /// A panel that also changes with time, and is drawn about once in every `period`.
     #[track_caller]
     pub fn every(&mut self, period: Nanos, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
-        let index = match self.name(area, key) {
-            Named::Stale(index) => {
-                self.redraw(area, draw);
-                index
-            }
-            Named::Current(index) if self.is_its_turn(index, period) => {
-                if period < SLOW {
-                    self.redraw(area, draw);
-                } else {
-                    self.redraw_in_bands(area, draw);
-                }
-                index
-            }
-            Named::Current(_) | Named::Skipped => return,
-        };
-        let slot = &mut self.painter.slots[index];
-        slot.due = (slot.due + period).clamp(self.now + period / 2, self.now + period);
-    }
-
-    /// One slow panel a frame keeps frames even in size, unless frames are too rare for all to get a turn.
-    fn is_its_turn(&self, index: usize, period: Nanos) -> bool {
-        let patience = if self.damage.deferred.is_empty() && self.painter.bands.is_empty() { 0 } else { period / 4 };
-        !self.is_behind && self.now >= self.painter.slots[index].due + patience
-    }
-
-    /// A chart that grows with `clock`. `draw` adds what is new since a time, or draws everything if it is given none,
-    /// and returns the areas that it changed.
-    #[track_caller]
-    pub fn sweep(
-        &mut self,
-        clock: Nanos,
-        area: Rect,
-        key: impl Hash,
-        draw: impl FnOnce(&mut Surface, Option<Nanos>) -> [Rect; 2],
-    ) {
         let (index, is_stale) = match self.name(area, key) {
             Named::Stale(index) => (index, true),
             Named::Current(index) => (index, false),
             Named::Skipped => return,
         };
-        let since = std::mem::replace(&mut self.painter.slots[index].swept_to, clock);
-        if is_stale || clock < since {
-            self.redraw(area, |surface| _ = draw(surface, None));
-        } else if clock > since {
-            let surface = &mut Surface { area, grid: &mut self.painter.grid, theme: self.theme };
-            self.damage.urgent.extend(draw(surface, Some(since)).into_iter().filter(|area| !area.is_empty()));
+        let mut due = self.painter.slots[index].due;
+        if is_stale || (self.now >= due && !self.is_behind) {
+            if is_stale || period < SLOW {
+                self.redraw(area, draw);
+            } else {
+                self.redraw_in_bands(area, draw);
+            }
+            due = (due + period).clamp(self.now + period / 2, self.now + period);
+            self.painter.slots[index].due = due;
         }
+        // A slow panel can wait for whichever round comes next. An animation must keep its beat.
+        if period < SLOW {
+            self.painter.next_round = self.painter.next_round.min(due);
+        }
+    }
+
+    /// A chart that grows with the lanes' clock. `draw` is kept, and called in every frame until the next round.
+    #[track_caller]
+    pub fn sweep(&mut self, axis: TimeAxis, area: Rect, key: impl Hash, draw: impl Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2] + 'static) {
+        let (slot, is_stale) = match self.name(area, key) {
+            Named::Stale(index) => (index, true),
+            Named::Current(index) => (index, false),
+            Named::Skipped => return,
+        };
+        let simulation = self.simulation;
+        let now = simulation.clock;
+        if is_stale || now < self.painter.slots[slot].swept_to {
+            self.redraw(area, |surface| _ = draw(surface, simulation, Interval { axis, since: None, now }));
+            self.painter.slots[slot].swept_to = now;
+        }
+        self.painter.charts.push(Chart { slot, axis, draw: Box::new(draw) });
+        self.painter.extend_chart(self.painter.charts.len() - 1, simulation, self.theme, &mut self.damage);
     }
 
     /// While `is_frozen`, the panels that `paint` names keep the picture that they have.
@@ -233,9 +286,7 @@ impl Painting<'_> {
         self.clear_and_draw(area, draw);
         let rows = (BAND_CELLS / area.width).max(1);
         let tops = (area.top()..area.bottom()).step_by(rows.into());
-        let mut bands = tops.map(|y| Rect { y, height: rows, ..area }.intersection(area));
-        self.damage.deferred.extend(bands.next());
-        self.painter.bands.extend((1..).zip(bands).map(|(turn, band)| (self.now + turn * BAND_PERIOD, band)));
+        self.bands.extend(tops.map(|y| Rect { y, height: rows, ..area }.intersection(area)));
     }
 
     fn clear_and_draw(&mut self, area: Rect, draw: impl FnOnce(&mut Surface)) {

@@ -40,13 +40,16 @@ impl Rig {
         Self::new(Dashboard::replay(Playback::new(trace, Overrides::default(), 1.0, false), Rate::hz(60), THEME))
     }
 
-    fn frame(&mut self, dt: Nanos) -> painter::Damage {
+    fn frame(&mut self, dt: Nanos) -> Damage {
         self.now += dt;
         if let Some((frame, row)) = (!self.dashboard.is_paused()).then(|| self.dashboard.advance(dt)).flatten() {
             self.dashboard.settle(frame, Some(MILLISECOND));
             self.trace += &Row { ack: Some(MILLISECOND), ..row }.to_string();
         }
         while self.dashboard.work() {}
+        if self.dashboard.is_steady() && !self.painter.is_round_due(self.now) {
+            return self.painter.carry_on(&self.dashboard, self.now);
+        }
         self.dashboard.refresh(self.now);
         self.painter.paint(&self.dashboard, self.now, false)
     }
@@ -59,6 +62,7 @@ impl Rig {
     fn press(&mut self, keys: &[KeyCode]) -> &mut Self {
         for &key in keys {
             self.dashboard.press(key);
+            self.painter.call_round();
             while self.dashboard.work() {}
         }
         self
@@ -254,7 +258,7 @@ proptest! {
     fn whatever_is_pressed_every_changed_cell_is_reported_within_a_moment(keys in any_keys(), is_live: bool) {
         let mut rig = if is_live { Rig::live(THEME) } else { Rig::replay(hitchy()) };
         let mut shown = rig.painter.grid().clone();
-        let mut show = |rig: &mut Rig, damage: painter::Damage| {
+        let mut show = |rig: &mut Rig, damage: Damage| {
             for at in damage.urgent.iter().chain(&damage.deferred).flat_map(|area| area.positions()) {
                 shown[(at.x, at.y)] = rig.painter.grid()[(at.x, at.y)];
             }
@@ -264,7 +268,7 @@ proptest! {
             show(&mut rig, damage);
         }
         // A screen that is behind holds back every slow panel, so only what was already drawn is reported.
-        let damage = rig.painter.paint(&rig.dashboard, rig.now + 200 * MILLISECOND, true);
+        let damage = rig.painter.paint(&rig.dashboard, rig.now + 400 * MILLISECOND, true);
         show(&mut rig, damage);
         prop_assert_eq!(&shown, rig.painter.grid());
     }

@@ -5,7 +5,6 @@ use std::{collections::VecDeque, rc::Rc};
 
 use super::recorder::Recorder;
 use crate::{
-    dashboard::Dashboard,
     timestep::{Nanos, SECOND},
     trace::format::Row,
 };
@@ -39,6 +38,8 @@ enum Ack {
 #[derive(Default)]
 pub struct UnackedFrames {
     writes: VecDeque<Write>,
+    /// The settled frames' numbers, each with its output delay unless the reply was lost.
+    delays: Vec<(u64, Option<Nanos>)>,
 }
 
 impl UnackedFrames {
@@ -47,30 +48,33 @@ impl UnackedFrames {
     }
 
     /// Settles the frame that a reply is for, and any before it as lost. Returns its round trip.
-    pub fn acknowledge(&mut self, serial: u64, now: Nanos, dashboard: &mut Dashboard) -> Option<Nanos> {
+    pub fn acknowledge(&mut self, serial: u64, now: Nanos) -> Option<Nanos> {
         while let Some(write) = self.pop_if(|write| write.serial < serial) {
-            settle(write, Ack::Lost, dashboard);
+            self.settle(write, Ack::Lost);
         }
         let write = self.pop_if(|write| write.serial == serial)?;
         let round_trip = Some(now - write.at).filter(|&wait| wait <= ACK_TIMEOUT);
-        settle(write, round_trip.map_or(Ack::Lost, Ack::After), dashboard);
+        self.settle(write, round_trip.map_or(Ack::Lost, Ack::After));
         round_trip
     }
 
     /// Settles the frames that have waited too long, which is all of them on a terminal that never answers.
-    pub fn expire(&mut self, now: Nanos, terminal_answers: bool, dashboard: &mut Dashboard) {
+    pub fn expire(&mut self, now: Nanos, terminal_answers: bool) {
         let ack = if terminal_answers { Ack::Lost } else { Ack::Unsupported };
         while let Some(write) = self.pop_if(|write| !terminal_answers || now - write.at >= ACK_TIMEOUT) {
-            settle(write, ack, dashboard);
+            self.settle(write, ack);
         }
+    }
+
+    pub fn take_delays(&mut self) -> impl Iterator<Item = (u64, Option<Nanos>)> {
+        self.delays.drain(..)
     }
 
     fn pop_if(&mut self, is_due: impl Fn(&Write) -> bool) -> Option<Write> {
         if self.writes.front().is_some_and(is_due) { self.writes.pop_front() } else { None }
     }
-}
 
-fn settle(write: Write, ack: Ack, dashboard: &mut Dashboard) {
+fn settle(&mut self, write: Write, ack: Ack) {
     let Some(PendingFrame { index, mut row, recorder }) = write.frame else { return };
     let output_delay = match ack {
         Ack::After(round_trip) => {
@@ -80,8 +84,9 @@ fn settle(write: Write, ack: Ack, dashboard: &mut Dashboard) {
         Ack::Lost => None,
         Ack::Unsupported => Some(row.draw),
     };
-    dashboard.settle(index, output_delay);
+    self.delays.push((index, output_delay));
     if let Some(recorder) = recorder {
         recorder.write(row);
     }
+}
 }

@@ -17,6 +17,6 @@ pub use device::{Device, Incoming, Signal};
 pub use grid::{Glyph, Grid};
 pub use guard::Terminal;
 pub use input::{Decoder, Input};
-pub use link::Link;
+pub use link::{Link, Tag};
 pub use route::route;
 pub use screen::Screen;

@@ -113,11 +113,17 @@ impl Dashboard {
         }
     }
 
-    /// Brings the slowly changing figures up to date, ahead of a paint.
+    /// Whether, until the next input, its frames only add to the charts and the figures. A replay also seeks, and hears
+    /// from work in the background.
+    pub fn is_steady(&self) -> bool {
+        self.model.live().is_some_and(|live| !live.is_paused)
+    }
+
+    /// Brings the slowly changing figures up to date, ahead of a round of painting.
     pub fn refresh(&mut self, now: Nanos) {
         self.take_news();
         self.model.refresh(self.screen.coverage(), now);
-        self.screen.refresh(&mut self.model, now);
+        self.screen.refresh(&mut self.model);
     }
 
     fn take_news(&mut self) {
@@ -246,6 +252,10 @@ impl Dashboard {
 impl Paint for Dashboard {
     fn theme(&self) -> Theme {
         self.theme
+    }
+
+    fn simulation(&self) -> &Simulation {
+        &self.model.simulation
     }
 
     fn paint(&self, area: Rect, painting: &mut Painting) {

@@ -11,7 +11,6 @@ use self::{compare::Compare, motion::Motion, timeline::Timeline};
 use super::{
     keys::GroupHelp, measures::Coverage, model::Model, painter::Painting, popups::Term, text_field::TextField,
 };
-use crate::timestep::Nanos;
 
 /// Of the terminal. A screen gets all of it but the row of hints.
 pub const SMALLEST: Size = Size::new(64, 20);
@@ -119,7 +118,7 @@ impl Screen {
     }
 
     /// Works out what the next paint needs.
-    pub fn refresh(&mut self, model: &mut Model, _now: Nanos) {
+    pub fn refresh(&mut self, model: &mut Model) {
         match self {
             Self::Motion(motion) => motion.refresh(model),
             Self::Compare(compare) => compare.refresh(model),

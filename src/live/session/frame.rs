@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::{Burning, Ending, Session};
 use crate::{
-    dashboard::Load,
+    dashboard::{Damage, Load},
     live::{Feed, Follower, meter::FrameSample, unacked::PendingFrame},
     timestep::{Nanos, Rate, SECOND},
     trace::MAX_FRAME_TIME,
@@ -84,8 +84,7 @@ impl Session<'_> {
         let started = self.clock.now();
         let panels_waited = self.screen.is_behind();
         let held_by_link = std::mem::take(&mut self.was_held);
-        self.dashboard.refresh(started);
-        let damage = self.painter.paint(self.dashboard, started, panels_waited);
+        let damage = self.paint(started);
         for area in damage.deferred {
             self.screen.defer(area);
         }
@@ -104,6 +103,22 @@ impl Session<'_> {
             frame.row.bytes = written.bytes;
         }
         self.unacked.push(written.serial, written.at, frame);
+    }
+
+    fn paint(&mut self, now: Nanos) -> Damage {
+        if self.dashboard.is_steady() && !self.painter.is_round_due(now) {
+            return self.painter.carry_on(self.dashboard, now);
+        }
+        self.count_delays();
+        self.dashboard.refresh(now);
+        self.painter.paint(self.dashboard, now, self.screen.is_behind())
+    }
+
+    /// Several at a time, since the histograms are dear to fetch into the cache.
+    pub(super) fn count_delays(&mut self) {
+        for (frame, output_delay) in self.unacked.take_delays() {
+            self.dashboard.settle(frame, output_delay);
+        }
     }
 
     pub(super) fn write_frame(&mut self, urgent: &[Rect], query: Query) -> Option<Written> {

@@ -28,7 +28,8 @@ impl Session<'_> {
             self.await_attributes(self.clock.now() + self.wait_for_replies());
         }
         self.link.forget();
-        self.unacked.expire(Nanos::MAX, self.link.answers(), self.dashboard);
+        self.unacked.expire(Nanos::MAX, self.link.answers());
+        self.count_delays();
         self.terminal.leave();
     }
 

@@ -5,7 +5,7 @@ use std::thread;
 use super::{Ending, Session};
 use crate::{
     dashboard::Command,
-    terminal::{Incoming, Input, Signal},
+    terminal::{Incoming, Input, Signal, Tag},
     timestep::{MILLISECOND, Nanos},
 };
 
@@ -74,16 +74,28 @@ impl Session<'_> {
 
     pub(super) fn handle(&mut self, input: Input, at: Nanos) {
         match input {
-            Input::Reply(tag) => {
-                let serial = self.link.replied(tag, at);
-                let round_trip = serial.and_then(|serial| self.unacked.acknowledge(serial, at, self.dashboard));
-                if let Some(round_trip) = round_trip {
-                    self.meter.reply(round_trip, at);
-                }
-                return;
+            Input::Reply(tag) => self.take_reply(tag, at),
+            Input::Attributes => {}
+            _ if self.ending.is_some() => {}
+            _ => {
+                // The figures that a key resets must not get frames from before it.
+                self.count_delays();
+                self.painter.call_round();
+                self.act_on(input);
+                self.show_response();
             }
-            Input::Attributes => return,
-            _ if self.ending.is_some() => return,
+        }
+    }
+
+    fn take_reply(&mut self, tag: Tag, at: Nanos) {
+        let serial = self.link.replied(tag, at);
+        if let Some(round_trip) = serial.and_then(|serial| self.unacked.acknowledge(serial, at)) {
+            self.meter.reply(round_trip, at);
+        }
+    }
+
+    fn act_on(&mut self, input: Input) {
+        match input {
             Input::Control('c') => self.end(Ending::Interrupted),
             Input::Control('z') => self.suspend(),
             Input::Control('l') => self.repaint(),
@@ -95,8 +107,8 @@ impl Session<'_> {
             }
             Input::Mouse(mouse) => self.dashboard.point(mouse),
             Input::Paste(text) => self.dashboard.paste(&text),
+            Input::Reply(_) | Input::Attributes => {}
         }
-        self.show_response();
     }
 
     fn obey(&mut self, command: Command) {

@@ -124,7 +124,7 @@ impl Session<'_> {
 
         while self.ending.is_none() {
             let now = self.clock.now();
-            self.unacked.expire(now, self.link.answers(), self.dashboard);
+            self.unacked.expire(now, self.link.answers());
             self.expire_partial_input(now);
             if now >= end && (self.pacer.deadline() > end || self.was_held || self.burning.is_some()) {
                 self.end(Ending::Asked);

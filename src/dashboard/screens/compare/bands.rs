@@ -20,7 +20,7 @@ use crate::{
         },
         scenarios::LaneChart,
         surface::{Surface, clipped},
-        sweep::{Interval, TimeAxis, ValueAxis},
+        sweep::{TimeAxis, ValueAxis},
         theme::{FAINT, STRONG},
     },
     timestep::{MILLISECOND, Nanos, spell_duration},
@@ -47,28 +47,36 @@ impl Bands<'_> {
         let simulation = &self.model.simulation;
         let now = simulation.clock;
         let axis = TimeAxis { width: self.model.view.sweep, ends_at: self.model.is_still().then_some(now) };
-        let interval = |since| Interval { axis, since, now };
         let lanes = (simulation.runs, simulation.lanes[0].baseline.wall, &self.areas.shown);
         let scales = (self.lag, self.recorded.map(PositionScale::key));
         let key = (lanes, axis, self.chart, scales, self.caption());
         painting.still(self.areas.frame, key, |surface| self.draw_frame(surface, axis));
 
         let usual = self.model.measures.usual_frame;
-        painting.sweep(now, self.areas.frame_time, usual, |surface, since| {
-            strips::frame_times(surface, |start| simulation.frame_times.since(start).copied(), usual, interval(since))
+        painting.sweep(axis, self.areas.frame_time, usual, move |surface, simulation, interval| {
+            strips::frame_times(surface, |start| simulation.frame_times.since(start).copied(), usual, interval)
         });
         for (index, band) in self.areas.shown.clone().zip(&self.areas.bands) {
-            let lane = &simulation.lanes[index];
-            let ink = lane_ink(&simulation.lanes, index);
-            let key = (self.model.measures.scope, self.sentences.get(index));
-            painting.every(PERIOD, band.title, key, |surface| self.draw_title(surface, index));
-            painting.sweep(now, band.ticks, (), |surface, since| strips::ticks(surface, lane, interval(since)));
-            painting.sweep(now, band.chart, (), |surface, since| match self.chart {
-                LaneChart::Position => curves::drawn(surface, lane, ink, self.position(index, band), interval(since)),
-
-                LaneChart::Lag => strips::lag(surface, lane, ink.style(surface.theme), self.lag, interval(since)),
-            });
+            self.paint_band(index, band, axis, painting);
         }
+    }
+
+    fn paint_band(&self, index: usize, band: &Band, axis: TimeAxis, painting: &mut Painting) {
+        let key = (self.model.measures.scope, self.sentences.get(index));
+        painting.every(PERIOD, band.title, key, |surface| self.draw_title(surface, index));
+        painting.sweep(axis, band.ticks, (), move |surface, simulation, interval| {
+            strips::ticks(surface, &simulation.lanes[index], interval)
+        });
+        let Self { chart, lag, .. } = *self;
+        let ink = lane_ink(&self.model.simulation.lanes, index);
+        let position = self.position(index, band);
+        painting.sweep(axis, band.chart, (), move |surface, simulation, interval| {
+            let lane = &simulation.lanes[index];
+            match chart {
+                LaneChart::Position => curves::drawn(surface, lane, ink, position, interval),
+                LaneChart::Lag => strips::lag(surface, lane, ink.style(surface.theme), lag, interval),
+            }
+        });
     }
 
     fn caption(&self) -> Option<&'static str> {

@@ -29,7 +29,7 @@ use crate::{
         popups::Term,
         simulation::{FrameTime, Lane},
         surface::Surface,
-        sweep::{Interval, TimeAxis},
+        sweep::TimeAxis,
         theme::{FAINT, Glyphs},
     },
     timestep::{MILLISECOND, Nanos},
@@ -123,23 +123,25 @@ impl Motion {
         let lane = model.focused();
         let now = model.simulation.clock;
         let axis = TimeAxis { width: model.view.sweep, ends_at: model.is_still().then_some(now) };
-        let interval = |since| Interval { axis, since, now };
+        let focus = model.focus();
         let position = self.scales.position(model, charts.position);
         let motion = self.scales.motion();
         let usual = model.measures.usual_frame;
 
         let key = (self.subject, axis, position.key(), motion);
         painting.still(charts.frame, key, |surface| self.draw_frame(surface, model, charts, position, axis));
-        painting.sweep(now, charts.position, (), |surface, since| {
-            curves::positions(surface, lane, position, interval(since))
+        painting.sweep(axis, charts.position, (), move |surface, simulation, interval| {
+            curves::positions(surface, &simulation.lanes[focus], position, interval)
         });
-        painting.sweep(now, charts.motion, usual, |surface, since| {
-            curves::motion(surface, lane, motion, usual, interval(since))
+        painting.sweep(axis, charts.motion, usual, move |surface, simulation, interval| {
+            curves::motion(surface, &simulation.lanes[focus], motion, usual, interval)
         });
-        painting.sweep(now, charts.frame_time, usual, |surface, since| {
-            strips::frame_times(surface, |start| own_frames(lane, start), usual, interval(since))
+        painting.sweep(axis, charts.frame_time, usual, move |surface, simulation, interval| {
+            strips::frame_times(surface, |start| own_frames(&simulation.lanes[focus], start), usual, interval)
         });
-        painting.sweep(now, charts.ticks, (), |surface, since| strips::ticks(surface, lane, interval(since)));
+        painting.sweep(axis, charts.ticks, (), move |surface, simulation, interval| {
+            strips::ticks(surface, &simulation.lanes[focus], interval)
+        });
         painting.every(PERIOD, charts.title_of(charts.frame_time), model.measures.scope, |surface| {
             draw_frame_time_title(surface, own_frames(lane, now - axis.width));
         });
