@@ -3,6 +3,7 @@
 pub mod check;
 mod game;
 mod level;
+mod lookahead;
 mod physics;
 mod pose;
 mod run;
@@ -16,7 +17,7 @@ pub use pose::Pose;
 pub use run::SharedRun;
 pub use sparks::Sparks;
 
-use self::game::{Game, State};
+use self::{game::{Game, State}, lookahead::Lookahead};
 use crate::trace::{Input, SceneKind};
 
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +29,8 @@ enum Queued {
 /// Where a scene's states come from.
 enum Physics {
     Own(Box<Game>),
+    /// Its own too, for as long as no key is pressed and the step stays the same.
+    Ahead(Box<Lookahead>),
     Shared { run: SharedRun, ticks: u64 },
 }
 
@@ -48,6 +51,12 @@ impl Scene {
     /// A scene with a physics world of its own.
     pub fn new(kind: SceneKind) -> Self {
         Self::with_level(Level::of(kind))
+    }
+
+    /// The same, for a live run, which asks for a tick or two between sleeps.
+    pub fn live(kind: SceneKind) -> Self {
+        let level = Level::of(kind);
+        Self::with_state(level, Physics::Ahead(Box::new(Lookahead::new(level))), State::at_start(level))
     }
 
     fn with_level(level: &'static Level) -> Self {
@@ -82,9 +91,10 @@ impl Scene {
         while ran < budget
             && let Some(next) = self.queue.pop_front()
         {
+            self.stop_looking_ahead_unless_expected(next);
             match (next, &mut self.physics) {
                 (Queued::Input(input), Physics::Own(game)) => game.press(input),
-                (Queued::Input(_), Physics::Shared { .. }) => {}
+                (Queued::Input(_), _) => {}
                 (Queued::Ticks { count, seconds }, _) => {
                     let now = count.min(budget - ran);
                     self.run_ticks(now, seconds);
@@ -98,11 +108,23 @@ impl Scene {
         ran
     }
 
+    fn stop_looking_ahead_unless_expected(&mut self, next: Queued) {
+        if let Physics::Ahead(lookahead) = &mut self.physics
+            && !matches!(next, Queued::Ticks { count, seconds } if lookahead.suits(count, seconds))
+        {
+            self.physics = Physics::Own(Box::new(lookahead.take_game(self.level)));
+        }
+    }
+
     fn run_ticks(&mut self, count: u64, seconds: f64) {
         let state = match &mut self.physics {
             Physics::Own(game) => {
                 (0..count).for_each(|_| game.tick(seconds));
                 game.state
+            }
+            Physics::Ahead(lookahead) => {
+                (1..count).for_each(|_| _ = lookahead.tick(seconds));
+                lookahead.tick(seconds)
             }
             Physics::Shared { run, ticks } => {
                 *ticks += count;
@@ -131,11 +153,11 @@ impl Scene {
         self.current
     }
 
-    /// The box's velocity. A shared run keeps only poses, and so has none.
+    /// The box's velocity. Runs that are made ahead keep only poses, and so have none.
     pub fn motion(&self) -> Option<Motion> {
         match &self.physics {
             Physics::Own(game) => Some(game.motion()),
-            Physics::Shared { .. } => None,
+            Physics::Ahead(_) | Physics::Shared { .. } => None,
         }
     }
 

@@ -111,3 +111,22 @@ fn a_shared_run_equals_a_world_of_ones_own_from_any_tick() {
         }
     }
 }
+
+#[test]
+fn looking_ahead_changes_nothing_whatever_interrupts_it() {
+    let interruptions: [fn(&mut Scene); 3] =
+        [|scene| scene.press(Input::Kick), |scene| scene.queue_ticks(1, 0.02), |scene| scene.queue_ticks(100, STEP)];
+    for (interrupt, frame) in interruptions.into_iter().flat_map(|it| [0, 21, 22, 150].map(|frame| (it, frame))) {
+        let mut scenes = [Scene::new(SceneKind::Bounce), Scene::live(SceneKind::Bounce)];
+        for index in 0..200 {
+            let [plain, ahead] = scenes.each_mut().map(|scene| {
+                if index == frame {
+                    interrupt(scene);
+                }
+                run(scene, index % 4);
+                (scene.previous, scene.current, scene.bounces, scene.take_impact())
+            });
+            assert_eq!(plain, ahead, "frame {index}, interrupted in {frame}");
+        }
+    }
+}

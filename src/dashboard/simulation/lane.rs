@@ -75,7 +75,7 @@ pub fn has_positions(trace: &Trace) -> bool {
 
 impl Lane {
     pub fn live(policy: &Policy, scene: SceneKind) -> Self {
-        Self::new(Subject::given(policy), Driver::Live(Simulated::new(policy)), Some(Scene::new(scene)))
+        Self::new(Subject::given(policy), Driver::Live(Simulated::new(policy)), Some(Scene::live(scene)))
     }
 
     pub fn replaying(trace: &Trace, spec: &LaneSpec, scene: SceneKind) -> Self {
