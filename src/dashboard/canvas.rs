@@ -74,8 +74,7 @@ impl Canvas {
     /// A line's dots do not depend on how much of it is on the canvas, so a sweep can be drawn a piece at a time.
     pub fn line(&mut self, from: (i64, i64), to: (i64, i64), ink: Ink) {
         let (across, down) = (to.0 - from.0, to.1 - from.1);
-        let along =
-            |start: i64, length: i64, at: i64, of: i64| start + (length as f64 * at as f64 / of as f64).round() as i64;
+        let along = |start: i64, length: i64, at: i64, of: i64| start + rounded_quotient(length * at, of);
         if across.abs() > down.abs() {
             for x in from.0.min(to.0).max(0)..=from.0.max(to.0).min(self.width) {
                 self.dot(x, along(from.1, down, x - from.0, across), ink);
@@ -106,6 +105,11 @@ impl Canvas {
         let cells = &self.cells[usize::from(row) * self.columns..][..self.columns];
         cells.iter().map(move |dots| if dots.by_ink == [0; 3] { Glyph::BLANK } else { dots.glyph(theme) })
     }
+}
+
+/// Halves go away from zero.
+fn rounded_quotient(dividend: i64, divisor: i64) -> i64 {
+    (2 * dividend + dividend.signum() * divisor.abs()) / (2 * divisor)
 }
 
 impl Dots {

@@ -11,8 +11,16 @@ use std::{
 
 use ratatui::layout::{Rect, Size};
 
-use super::{simulation::Simulation, surface::Surface, sweep::{Interval, TimeAxis}, theme::Theme};
-use crate::{terminal::{Glyph, Grid}, timestep::{MILLISECOND, Nanos}};
+use super::{
+    simulation::Simulation,
+    surface::Surface,
+    sweep::{Interval, TimeAxis},
+    theme::Theme,
+};
+use crate::{
+    terminal::{Glyph, Grid},
+    timestep::{MILLISECOND, Nanos},
+};
 
 /// A slow panel's new picture goes out in bands of about this many cells, one in each `BAND_PERIOD`. Sent whole, it
 /// would make one frame several times the size of the others, and the frames behind it late.
@@ -225,7 +233,13 @@ impl Painting<'_> {
 
     /// A chart that grows with the lanes' clock. `draw` is kept, and called in every frame until the next round.
     #[track_caller]
-    pub fn sweep(&mut self, axis: TimeAxis, area: Rect, key: impl Hash, draw: impl Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2] + 'static) {
+    pub fn sweep(
+        &mut self,
+        axis: TimeAxis,
+        area: Rect,
+        key: impl Hash,
+        draw: impl Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2] + 'static,
+    ) {
         let (slot, is_stale) = match self.name(area, key) {
             Named::Stale(index) => (index, true),
             Named::Current(index) => (index, false),

@@ -52,8 +52,14 @@ pub struct Lines {
     pub column_joints: [char; 2],
 }
 
-const BOX_LINES: Lines =
-    Lines { level: '─', upright: '│', top: ['┌', '┐'], divider: ['├', '┤'], bottom: ['└', '┘'], column_joints: ['┬', '┴'] };
+const BOX_LINES: Lines = Lines {
+    level: '─',
+    upright: '│',
+    top: ['┌', '┐'],
+    divider: ['├', '┤'],
+    bottom: ['└', '┘'],
+    column_joints: ['┬', '┴'],
+};
 const ASCII_LINES: Lines =
     Lines { level: '-', upright: '|', top: ['+'; 2], divider: ['+'; 2], bottom: ['+'; 2], column_joints: ['+'; 2] };
 

@@ -74,19 +74,19 @@ impl UnackedFrames {
         if self.writes.front().is_some_and(is_due) { self.writes.pop_front() } else { None }
     }
 
-fn settle(&mut self, write: Write, ack: Ack) {
-    let Some(PendingFrame { index, mut row, recorder }) = write.frame else { return };
-    let output_delay = match ack {
-        Ack::After(round_trip) => {
-            row.ack = Some(round_trip);
-            Some(row.draw + round_trip)
+    fn settle(&mut self, write: Write, ack: Ack) {
+        let Some(PendingFrame { index, mut row, recorder }) = write.frame else { return };
+        let output_delay = match ack {
+            Ack::After(round_trip) => {
+                row.ack = Some(round_trip);
+                Some(row.draw + round_trip)
+            }
+            Ack::Lost => None,
+            Ack::Unsupported => Some(row.draw),
+        };
+        self.delays.push((index, output_delay));
+        if let Some(recorder) = recorder {
+            recorder.write(row);
         }
-        Ack::Lost => None,
-        Ack::Unsupported => Some(row.draw),
-    };
-    self.delays.push((index, output_delay));
-    if let Some(recorder) = recorder {
-        recorder.write(row);
     }
-}
 }

@@ -27,7 +27,13 @@ pub struct Lookahead {
 
 impl Lookahead {
     pub fn new(level: &'static Level) -> Self {
-        Self { scout: Game::new(level), coming: VecDeque::new(), follower: Game::new(level), used: 0, step_seconds: 0.0 }
+        Self {
+            scout: Game::new(level),
+            coming: VecDeque::new(),
+            follower: Game::new(level),
+            used: 0,
+            step_seconds: 0.0,
+        }
     }
 
     /// Whether these ticks are the ones that it expects, and few enough to gain by a batch.

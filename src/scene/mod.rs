@@ -17,7 +17,10 @@ pub use pose::Pose;
 pub use run::SharedRun;
 pub use sparks::Sparks;
 
-use self::{game::{Game, State}, lookahead::Lookahead};
+use self::{
+    game::{Game, State},
+    lookahead::Lookahead,
+};
 use crate::trace::{Input, SceneKind};
 
 #[derive(Debug, Clone, Copy)]
@@ -31,7 +34,10 @@ enum Physics {
     Own(Box<Game>),
     /// Its own too, for as long as no key is pressed and the step stays the same.
     Ahead(Box<Lookahead>),
-    Shared { run: SharedRun, ticks: u64 },
+    Shared {
+        run: SharedRun,
+        ticks: u64,
+    },
 }
 
 pub struct Scene {

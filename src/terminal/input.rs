@@ -94,6 +94,8 @@ struct Paste {
 #[derive(Debug, Default)]
 pub struct Decoder {
     parser: Parser,
+    /// Whether the parser holds bytes of which it has made nothing yet.
+    is_mid_sequence: bool,
     escape: Escape,
     /// The latest bytes, to find the marks around a paste. The parser would hold back the replies between them.
     latest: [u8; PASTE_START.len()],
@@ -107,8 +109,8 @@ impl Decoder {
             match (std::mem::take(&mut self.escape), byte) {
                 (Escape::Undecided(_), b'[' | b'O') | (Escape::TimedOut, b'[') => {
                     // A sequence that never ended must not swallow this one.
-                    self.parser = Parser::default();
-                    self.parser.parse(&[ESCAPE], true);
+                    self.abandon_sequence();
+                    self.parse(ESCAPE);
                 }
                 (Escape::Undecided(_), _) => inputs.extend(self.unless_pasted(Input::ESCAPE_KEY, now)),
                 _ => {}
@@ -125,16 +127,28 @@ impl Decoder {
             self.escape = Escape::Undecided(now);
             None
         } else if self.latest == PASTE_START {
-            self.parser = Parser::default();
+            self.abandon_sequence();
             self.paste = Some(Paste { text: String::new(), last_heard: now });
             None
         } else if self.latest == PASTE_END {
-            self.parser = Parser::default();
+            self.abandon_sequence();
             self.end_paste()
         } else {
-            self.parser.parse(&[byte], true);
-            let input = self.parser.pop().and_then(Input::from_event)?;
+            let input = self.parse(byte).and_then(Input::from_event)?;
             self.unless_pasted(input, now)
+        }
+    }
+
+    fn parse(&mut self, byte: u8) -> Option<Event> {
+        self.parser.parse(&[byte], true);
+        let event = self.parser.pop();
+        self.is_mid_sequence = event.is_none();
+        event
+    }
+
+    fn abandon_sequence(&mut self) {
+        if std::mem::take(&mut self.is_mid_sequence) {
+            self.parser = Parser::default();
         }
     }
 

@@ -74,12 +74,17 @@ impl Camera {
         let (sin, cos) = self.centre.angle.sin_cos();
         let reach = (half * 1.5) as i64;
         let (middle_x, middle_y) = self.point(self.centre.x, self.centre.y);
-        for (x, y) in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| (x, y))) {
-            let along = x as f64 * cos + y as f64 * sin;
-            let across = y as f64 * cos - x as f64 * sin;
-            if along.abs().max(across.abs()) <= half - 0.4 {
-                self.canvas.dot(middle_x + x, middle_y + y, Ink::Drawn);
-            }
+        // Where `slope * x + offset` is within the box. The box is where that holds along it and across it.
+        let within = |slope: f64, offset: f64| {
+            let [one, other] = [-1.0, 1.0].map(|side| (side * (half - 0.4) - offset) / slope);
+            (one.min(other), one.max(other))
+        };
+        for y in -reach..=reach {
+            let along = within(cos, y as f64 * sin);
+            let across = within(-sin, y as f64 * cos);
+            let first = (along.0.max(across.0).ceil() as i64).max(-reach);
+            let last = (along.1.min(across.1).floor() as i64).min(reach);
+            (first..=last).for_each(|x| self.canvas.dot(middle_x + x, middle_y + y, Ink::Drawn));
         }
     }
 

@@ -90,7 +90,8 @@ impl<T: Timed> History<T> {
 
     /// The items from `time` on, and the one before them, from which a line enters the picture.
     pub fn since(&self, time: Nanos) -> vec_deque::Iter<'_, T> {
-        self.0.range(self.0.partition_point(|item| item.time() < time).saturating_sub(1)..)
+        // Most calls want the last few, and a binary search would fetch a dozen old ones into the cache.
+        self.0.range(self.0.iter().rposition(|item| item.time() < time).unwrap_or(0)..)
     }
 
     /// Counting back from the newest, which is 0.

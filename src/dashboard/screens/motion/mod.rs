@@ -4,9 +4,7 @@ mod explanation;
 mod layout;
 mod scales;
 
-use ratatui::{
-    layout::{Margin, Rect},
-};
+use ratatui::layout::{Margin, Rect};
 
 use self::{
     layout::{Areas, Charts},
