@@ -181,6 +181,9 @@ impl Session<'_> {
     /// If the terminal or the link cannot take a frame now, when to try again.
     fn held_until(&mut self, now: Nanos) -> Option<Nanos> {
         self.flush();
+        if self.link.wants_bare_query(now) {
+            self.write_frame(&[], Query::Always);
+        }
         if self.terminal.is_drained() {
             self.link.blocked_until(now, self.options.pace_by_ack)
         } else {

@@ -10,8 +10,8 @@ const SHORTEST_QUEUE: Nanos = 10 * MILLISECOND;
 const STALE: Nanos = 30 * SECOND;
 /// What may be in flight before anything is known: one packet.
 const FIRST_WINDOW: usize = 1500;
-/// A frame this small takes little time to cross even a thin link.
-const SMALL_FRAME: usize = 600;
+/// Little more than a query. A whole frame can take longer to cross a thin link than the round trip itself.
+const SMALL_FRAME: usize = 100;
 /// A link that delivers this many times the rate at which it last queued has become wider.
 const WIDENED: f64 = 1.25;
 

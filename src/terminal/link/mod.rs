@@ -168,9 +168,17 @@ impl Link {
         self.flight.get(index).map_or(0, |sent| now - sent.at)
     }
 
+    /// Whether the next write should be a query alone, which tells a longer route from a queue or a thin link.
+    pub fn wants_bare_query(&self, now: Nanos) -> bool {
+        self.is_idle() && self.estimate.is_some_and(|estimate| estimate.is_in_doubt(now))
+    }
+
     /// How large the next frame may be, when frames are meant to come `period` apart.
     pub fn allowance(&self, now: Nanos, period: Nanos) -> Allowance {
         let Some(estimate) = &self.estimate else { return Allowance::UNLIMITED };
+        if self.wants_bare_query(now) {
+            return Allowance { bytes: 0, is_saturated: false };
+        }
         // A window spent on one frame would make a queue all by itself, so each frame has a limit too.
         let bytes = if estimate.is_at_capacity() {
             let target = estimate.short_queue().max(period).max(estimate.time_for(LEAST_WINDOW));

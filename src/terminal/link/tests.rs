@@ -39,9 +39,10 @@ fn simulate(
         if now < frame_due || link.blocked_until(now, false).is_some() || !(is_greeting || link.answers()) {
             continue;
         }
+        let is_bare = is_greeting || link.wants_bare_query(now);
         let room = link.allowance(now, FRAME).limit(URGENT).saturating_sub(URGENT);
-        let slow = if is_greeting { 0 } else { backlog.min(room) };
-        let bytes = URGENT + slow + QUERY;
+        let slow = if is_bare { 0 } else { backlog.min(room) };
+        let bytes = QUERY + if is_bare { 0 } else { URGENT + slow };
         let tag = link.next_tag(Size::new(80, 24));
         let serial = link.sent(tag, bytes, now);
         backlog = (backlog - slow + if serial.is_multiple_of(PANEL_EVERY) { panel } else { 0 }).min(REPAINT);
@@ -116,4 +117,24 @@ fn full_rate_is_back_within_two_seconds_of_any_trouble() {
 fn a_stalled_link_gets_only_a_trickle() {
     let seconds = simulate(PANEL, |_| MILLISECOND, |_| 100_000, |_, now| now < SECOND);
     assert!(seconds[2..].iter().all(|second| (4..=6).contains(&second.frames)), "{seconds:?}");
+}
+
+#[test]
+fn the_time_that_a_frame_takes_to_cross_is_not_taken_for_a_longer_route() {
+    let mut link = Link::default();
+    let mut now = 0;
+    let mut exchange = |link: &mut Link, bytes: usize, millis: Nanos| {
+        let tag = link.next_tag(Size::new(80, 24));
+        link.sent(tag, bytes, now);
+        now += millis * MILLISECOND;
+        link.replied(tag, now);
+        (link.estimate.unwrap().least_round_trip / MILLISECOND, link.wants_bare_query(now))
+    };
+    assert_eq!(exchange(&mut link, QUERY, 23), (23, false));
+    // At 56 kbit/s.
+    assert_eq!(exchange(&mut link, 560, 100), (23, true));
+    assert_eq!(exchange(&mut link, QUERY, 23), (23, false));
+    // The route has become longer.
+    assert_eq!(exchange(&mut link, 560, 250), (23, true));
+    assert_eq!(exchange(&mut link, QUERY, 173), (173, false));
 }
