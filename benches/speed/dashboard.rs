@@ -17,6 +17,13 @@ use crate::{
 
 const SIZE: (u16, u16) = (160, 48);
 const WARM_UP: Duration = Duration::from_secs(3);
+/// The baseline's charts fill in this time, and cost less until then.
+const VIEW_WARM_UP: Duration = Duration::from_secs(4);
+/// A whole number of sweeps, and of every panel's period.
+const TURN: Duration = Duration::from_secs(4);
+/// A frame's processor time depends on what else the host has done to the caches, which changes within seconds.
+const HEADLINE_ROUNDS: usize = 9;
+const VIEW_ROUNDS: usize = 3;
 /// A screen that has not changed for this long, and shows none of these words, has its final answer.
 const SETTLED: Duration = Duration::from_millis(300);
 const BUSY: [&str; 4] = ["analysing", "searching", "seeking", "working"];
@@ -46,6 +53,7 @@ fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
+/// The scheduler's own count, in nanoseconds, of user and kernel time over all threads.
 fn cpu_time(session: &Session) -> Duration {
     let threads = fs::read_dir(format!("/proc/{}/task", session.child.id())).unwrap();
     let stats = threads.map(|thread| fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap());
@@ -65,37 +73,69 @@ struct Steady {
     age_p99_ms: f64,
 }
 
-fn watch(mut session: Session) -> Steady {
-    run_for(&mut session, WARM_UP);
+fn watch(mut session: Session, warm_up: Duration, time: Duration) -> Steady {
+    run_for(&mut session, warm_up);
     session.chunks.clear();
-    let before = cpu_time(&session);
-    run_for(&mut session, STEADY);
-    let (frames, chunks) = (session.frames() as f64, &session.chunks);
+    let (started, cpu_before) = (Instant::now(), cpu_time(&session));
+    run_for(&mut session, time);
+    let seconds = started.elapsed().as_secs_f64();
+    let cpu_seconds = cpu_time(&session).saturating_sub(cpu_before).as_secs_f64();
+    let frames = session.frames() as f64;
     Steady {
-        fps: frames / STEADY.as_secs_f64(),
-        bytes_a_frame: chunks.iter().map(|chunk| chunk.bytes).sum::<usize>() as f64 / frames,
-        cpu_percent: 100.0 * (millis(cpu_time(&session)) - millis(before)) / millis(STEADY),
-        age_p99_ms: quantile(chunks.iter().map(|chunk| millis(chunk.age)), 0.99),
+        fps: frames / seconds,
+        bytes_a_frame: session.chunks.iter().map(|chunk| chunk.bytes).sum::<usize>() as f64 / frames,
+        cpu_percent: 100.0 * cpu_seconds / seconds,
+        age_p99_ms: quantile(session.chunks.iter().map(|chunk| millis(chunk.age)), 0.99),
     }
 }
 
-pub fn each_view() {
-    heading("View", &["fps", "bytes a frame", "CPU, % of a core"]);
-    let base = baseline(Link::default()).map(watch);
-    let show = |name: &str, steady: &Steady| {
-        let of_base = |of: fn(&Steady) -> f64, digits: usize| {
-            let ratio = base.as_ref().map_or(String::new(), |base| format!(" ({:.2}x)", of(steady) / of(base)));
-            format!("{:.digits$}{ratio}", of(steady))
-        };
-        row(name, [format!("{:.1}", steady.fps), of_base(|it| it.bytes_a_frame, 0), of_base(|it| it.cpu_percent, 2)]);
-    };
-    if let Some(base) = &base {
-        show("The baseline", base);
+/// A name, the arguments, and the keys that lead to it.
+type View<'a> = (&'a str, &'a str, &'a str);
+
+/// The baseline and the views take turns, each in a new process. A ratio is the median of the rounds' own.
+fn compare(views: &[View], rounds: usize) {
+    let mut base = Vec::new();
+    let mut ours: Vec<Vec<Steady>> = views.iter().map(|_| Vec::new()).collect();
+    for _ in 0..rounds {
+        base.extend(baseline(Link::default()).map(|session| watch(session, VIEW_WARM_UP, TURN)));
+        for ((_, arguments, keys), turns) in views.iter().zip(&mut ours) {
+            let mut session = start(arguments, Link::default());
+            session.wait_for("q quit");
+            session.press(keys);
+            turns.push(watch(session, VIEW_WARM_UP, TURN));
+        }
     }
+    heading(&format!("Medians of {rounds} rounds"), &["fps", "bytes a frame", "CPU, % of a core", "CPU, range"]);
+    if !base.is_empty() {
+        show_turns("The baseline", &base, &[]);
+    }
+    for ((name, ..), turns) in views.iter().zip(&ours) {
+        show_turns(name, turns, &base);
+    }
+}
+
+fn show_turns(name: &str, turns: &[Steady], base: &[Steady]) {
+    let ratios = |of: fn(&Steady) -> f64| turns.iter().zip(base).map(move |(ours, base)| of(ours) / of(base));
+    let median = |of: fn(&Steady) -> f64, digits: usize| {
+        let ratio = if base.is_empty() { String::new() } else { format!(" ({:.3}x)", quantile(ratios(of), 0.5)) };
+        format!("{:.digits$}{ratio}", quantile(turns.iter().map(of), 0.5))
+    };
+    let cpu = |it: &Steady| it.cpu_percent;
+    let [least, most] = [0.0, 1.0].map(|end| match base {
+        [] => format!("{:.2}", quantile(turns.iter().map(cpu), end)),
+        _ => format!("{:.2}x", quantile(ratios(cpu), end)),
+    });
+    let fps = format!("{:.1}", quantile(turns.iter().map(|it| it.fps), 0.5));
+    row(name, [fps, median(|it| it.bytes_a_frame, 0), median(cpu, 2), format!("{least} to {most}")]);
+}
+
+pub fn each_view() {
+    compare(&[("Default view", "--fps 60", "")], HEADLINE_ROUNDS);
+    println!();
     let eight_lanes =
         format!("--fps 60 {}", "--policy clamp:5 --policy godot --policy bevy --policy drop:8 ".repeat(2));
-    for (name, arguments, keys) in [
-        ("Default view", "--fps 60", ""),
+    let views = [
+        ("Default view, after a kick", "--fps 60", "\x1b[A"),
         ("Recording", &format!("--fps 60 --force --record {}", scratch("view.csv")), ""),
         ("Compare view, four lanes", "--fps 60", "c"),
         ("Compare view, eight lanes", &eight_lanes, ""),
@@ -105,13 +145,9 @@ pub fn each_view() {
         ("Timeline, playing", "replay love-hitch", "\x1b[H "),
         ("Replay, motion", "replay love-hitch", "\x1b[H \r"),
         ("Default view, `--fps 240`", "--fps 240", ""),
-    ] {
-        let mut session = start(arguments, Link::default());
-        session.wait_for("q quit");
-        session.press(keys);
-        show(name, &watch(session));
-    }
-    let still = watch(start("replay love-hitch", Link::default()));
+    ];
+    compare(&views, VIEW_ROUNDS);
+    let still = watch(start("replay love-hitch", Link::default()), WARM_UP, STEADY);
     let bytes_a_second = still.fps * still.bytes_a_frame;
     println!("\nA still timeline sends {bytes_a_second:.0} bytes a second, for {:.2}% of a core.", still.cpu_percent);
 }
@@ -120,7 +156,8 @@ pub fn each_link() {
     heading("Link", &["fps", "picture age p99, ms", "the baseline's, ms"]);
     for (round_trip, kbps) in [(80, 256), (300, 64), (20, 56), (150, 1000), (600, 5000)] {
         let link = Link::new(round_trip, kbps);
-        let (ours, base) = (watch(start("", link)), baseline(link).map(watch));
+        let ours = watch(start("", link), WARM_UP, STEADY);
+        let base = baseline(link).map(|session| watch(session, WARM_UP, STEADY));
         let base = base.map_or("-".into(), |base| format!("{:.0}", base.age_p99_ms));
         let name = format!("{round_trip} ms, {kbps} kbit/s");
         row(&name, [format!("{:.0}", ours.fps), format!("{:.0}", ours.age_p99_ms), base]);
@@ -244,7 +281,7 @@ pub fn burn_against_model() {
     }
 }
 
-/// An hour at 144 fps, hurried.
+/// An hour at 144 fps, hurried. The charts keep 16 s, which is then their limit of 32,768 frames and not 2,304.
 pub fn memory() {
     const FRAMES: usize = 3600 * 144;
     heading("Resident MB after", &["a quarter", "half", "three quarters", "an hour of frames"]);
@@ -260,4 +297,7 @@ pub fn memory() {
         });
         row(name, sizes);
     }
+    let mut session = start("", Link::default());
+    run_for(&mut session, 2 * STEADY);
+    println!("\nAt a real 144 fps, with its charts full, a live run holds {:.1} MB.", resident_megabytes(&session));
 }
