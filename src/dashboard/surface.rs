@@ -18,6 +18,9 @@ use crate::{
     terminal::{Glyph, Grid},
 };
 
+/// What a label takes of a border beyond its text: a corner and a space at each end.
+pub const LABEL_MARGINS: u16 = 4;
+
 pub struct Surface<'a> {
     pub area: Rect,
     pub grid: &'a mut Grid,
@@ -63,8 +66,7 @@ impl Surface<'_> {
 
     /// Sets the first text that fits into a border.
     pub fn label<'t>(&mut self, y: u16, texts: impl IntoIterator<Item = impl Into<Line<'t>>>) {
-        // A corner and a space at each end.
-        let room = self.area.width.saturating_sub(4);
+        let room = self.area.width.saturating_sub(LABEL_MARGINS);
         let Some(mut line) = texts.into_iter().map(Into::into).find(|line| line.width() <= room.into()) else { return };
         line.spans.insert(0, " ".into());
         line.spans.push(" ".into());
@@ -142,6 +144,23 @@ pub fn clipped(text: &str, width: u16) -> String {
     if text.width() <= width.into() {
         return text.to_owned();
     }
-    let kept: String = text.chars().take(usize::from(width).saturating_sub(3)).collect();
-    format!("{}...", kept.trim_end())
+    let room = usize::from(width).saturating_sub("...".len());
+    let starts = text.char_indices().map(|(end, _)| &text[..end]);
+    let fitting = starts.take_while(|start| start.width() <= room).last().unwrap_or("");
+    // Half a word reads worse than none, unless it is most of what there is.
+    let words = fitting.rsplit_once(' ').filter(|_| !text[fitting.len()..].starts_with(' '));
+    let kept = words.map(|(whole, _)| whole).filter(|whole| 2 * whole.len() > fitting.len()).unwrap_or(fitting);
+    format!("{}...", kept.trim_end_matches([' ', '.', ',', ':', ';']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_clipped_between_words_and_by_the_cells_that_it_takes() {
+        assert_eq!(clipped("They come about every 2.5 s", 26), "They come about every...");
+        assert_eq!(clipped("1 mean:4+drop:12@120", 16), "1 mean:4+drop...");
+        assert_eq!(clipped("語語語語語語", 8), "語語...");
+    }
 }

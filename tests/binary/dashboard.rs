@@ -105,7 +105,7 @@ fn keys_are_answered_in_the_middle_of_a_burning_tick() {
     );
     session.wait_frames(1);
     session.press("?");
-    session.wait_for("any key closes this");
+    session.wait_for("key closes this");
     session.press("q");
     assert!(session.wait_exit().success() && session.is_restored());
 }
@@ -173,7 +173,7 @@ fn a_stopped_recording_can_be_replayed_at_once_and_keys_still_work() {
     session.press("r");
     session.wait_frames(30);
     session.press("r");
-    session.wait_for("R replays it");
+    session.wait_for("press R to replay it");
     session.press("R");
     session.wait_until("the replay", |session| !session.is_on_main_screen() && !session.screen().contains("live"));
     session.wait_for("q quit");

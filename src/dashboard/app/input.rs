@@ -146,7 +146,7 @@ impl Dashboard {
                 }
             }
             (_, Some(_), _) => model.notify("that key is for a live run; a replay's frames stay as they were recorded"),
-            (_, _, Some(_)) => model.notify("that key is for a replay; r records a trace to replay"),
+            (_, _, Some(_)) => model.notify("that key is for a replay; press r to record a trace"),
             (_, None, None) if key == Char(REPLAY_KEY) => return self.last_recording.clone().map(Command::Replay),
             (_, None, None) => match lanes::KEYS.action(key) {
                 Some(action) => model.act_on_lanes(action),
@@ -176,7 +176,7 @@ impl Dashboard {
                 self.open_policy_field(Destination::Lane(self.model.focus()));
             }
             Action::EditPolicy | Action::AddLane if model.simulation.lanes.len() >= MAX_LANES => {
-                model.notify(format!("{MAX_LANES} lanes is the most; d removes one"));
+                model.notify(format!("{MAX_LANES} lanes is the most; press d to remove one"));
             }
             Action::EditPolicy | Action::AddLane => self.open_policy_field(Destination::NewLane),
             Action::Scenario(index) => {

@@ -215,7 +215,7 @@ impl Dashboard {
 
     /// Names the file of a recording that the user has stopped, and offers to replay it.
     pub fn recording_stopped(&mut self, path: &Path) {
-        let offer = format!("recorded {}; {} replays it", path.display(), input::REPLAY_KEY);
+        let offer = format!("recorded {}; press {} to replay it", path.display(), input::REPLAY_KEY);
         self.model.show_notice(offer, NoticeKind::Lasting);
         self.last_recording = Some(path.to_owned());
     }

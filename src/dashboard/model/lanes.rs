@@ -65,9 +65,9 @@ impl Model {
             }
             Action::ClearLoad => self.clear_load(),
             _ if self.focused().subject.is_observed() => {
-                self.notify("this lane is what your game did; a adds a what-if that you can change");
+                self.notify("this lane is what your game did; press a to add one that you can change");
             }
-            Action::Remove if lanes == 1 => self.notify("the last lane stays; p changes its policy"),
+            Action::Remove if lanes == 1 => self.notify("the last lane stays; press p to change its policy"),
             Action::Remove => self.change_policies(|policies, focus| _ = policies.remove(focus)),
             Action::TickRate(direction) => {
                 self.set_policy(policy.with_rate(neighbouring_rate(&TICK_RATES, policy.rate(), direction)));
@@ -84,7 +84,7 @@ impl Model {
                     self.set_policy(Policy::new(rule, policy.rate(), policy.presentation()));
                 }
                 Some(_) => {}
-                None => self.notify("this policy has no limit to change; p takes another"),
+                None => self.notify("this policy has no limit to change; press p to type another"),
             },
         }
     }

@@ -71,7 +71,7 @@ pub fn with_legend(theme: Theme, titles: &[&str], raw_names: [&str; 2], subject:
         ])
     };
     let [full, brief] = drawn_name(subject);
-    let lengths = [(raw_names[0], full), (raw_names[0], brief), (raw_names[1], brief)];
-    let keyed = titles.iter().flat_map(|title| lengths.map(|(raw, drawn)| line(title, raw, drawn)));
+    let with_raw = |raw| titles.iter().flat_map(move |title| [full, brief].map(|drawn| line(title, raw, drawn)));
+    let keyed = raw_names.into_iter().flat_map(with_raw);
     keyed.chain(titles.iter().map(|title| Line::from((*title).to_owned()))).collect()
 }

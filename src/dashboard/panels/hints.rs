@@ -37,7 +37,8 @@ pub fn notice(surface: &mut Surface, notice: &Notice) {
 }
 
 pub fn too_small(surface: &mut Surface, smallest: Size) {
-    let message = format!("Too small: tickscope needs {smallest}, and this is {}. q quits.", surface.area.as_size());
+    let message =
+        format!("Too small: tickscope needs {smallest}, and this is {}. Press q to quit.", surface.area.as_size());
     for (y, line) in (0..surface.area.height).zip(textwrap::wrap(&message, usize::from(surface.area.width))) {
         surface.text(0, y, &line, Style::new());
     }

@@ -6,6 +6,7 @@ use ratatui::{
     layout::{Constraint::Fill, Layout, Margin, Rect},
     style::Style,
 };
+use unicode_width::UnicodeWidthStr;
 
 use crate::{
     analysis::{
@@ -17,7 +18,7 @@ use crate::{
     dashboard::{
         model::Model,
         painter::Painting,
-        surface::{Surface, short},
+        surface::{LABEL_MARGINS, Surface, short},
         theme::FAINT,
     },
     lanes::Subject,
@@ -116,9 +117,14 @@ fn captions(surface: &mut Surface, figures: &Figures, insides: [Rect; 4]) {
     let lane = figures.lane.map_or(name.clone(), |lane| format!("lane {}, {name}", lane + 1));
     let count = words::count(figures.tally.frames, "frame");
     let whose = [format!("{lane}: {}, {count}", figures.frames), format!("{name}: {}", figures.frames), name];
-    let last = insides[3];
-    surface.within(Rect { width: last.x - row.x - 2, ..row }).label(row.y, whose);
-    surface.within(Rect { x: last.x - 1, width: last.width + 2, ..row }).label(row.y, delay_captions(figures));
+    // The delay's caption ends under its histogram, and may reach left as far as the other leaves room.
+    let least_left = (whose[1].width() as u16 + LABEL_MARGINS).min(row.width / 2);
+    let widths = |caption: String| (caption.width() as u16 + LABEL_MARGINS, caption);
+    let delay = delay_captions(figures).into_iter().map(widths).find(|(width, _)| least_left + width <= row.width + 1);
+    let (width, caption) = delay.unwrap_or_default();
+    let start = (row.right() - width).min(insides[3].x - 1);
+    surface.within(Rect { x: start, width, ..row }).label(row.y, [caption]);
+    surface.within(Rect { width: start + 1 - row.x, ..row }).label(row.y, whose);
 }
 
 /// The mean of each part of the delay where they fit, and else where it ends.
@@ -126,15 +132,16 @@ fn delay_captions(figures: &Figures) -> Vec<String> {
     let tally = figures.tally;
     let mean = |part: &Distribution| short(part.mean().unwrap_or(0.0) / 1e6);
     let (output, basis) = match figures.output {
-        OutputBasis::Acknowledgement => ("ack", "to the ack"),
-        OutputBasis::Display => ("display", "to the display"),
+        OutputBasis::Acknowledgement => ("terminal", "delay until the terminal replies"),
+        OutputBasis::Display => ("display", "delay until displayed"),
         OutputBasis::WriteTime => return vec!["write time only".into()],
         OutputBasis::Unmeasured => return vec!["display time not measured".into(), "display unknown".into()],
     };
-    let mut parts = vec![format!("age {}", mean(&tally.state_age))];
-    parts.extend(tally.work.mean().filter(|&work| work > 0.0).map(|_| format!("work {}", mean(&tally.work))));
+    let mut parts = vec![format!("state age {}", mean(&tally.state_age))];
+    parts.extend(tally.work.mean().filter(|&work| work > 0.0).map(|_| format!("ticks {}", mean(&tally.work))));
     parts.push(format!("{output} {}", mean(&tally.output)));
-    let sums = [parts.join(" + ") + " ms", parts.join(" + "), parts.join(" +")];
+    let sum = parts.join(" + ");
+    let sums = [format!("mean delay: {sum} ms"), format!("delay: {sum} ms"), format!("delay: {sum}"), sum];
     sums.into_iter().filter(|_| tally.delay.count() > 0).chain([basis.to_owned()]).collect()
 }
 

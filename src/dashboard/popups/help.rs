@@ -70,7 +70,7 @@ impl Help {
         let page = self.page.rem_euclid(pages.len() as isize) as usize;
         let footer = match pages.len() {
             1 => "any key closes this".to_owned(),
-            count => format!("page {} of {count}: tab turns it; otherwise any key closes this", page + 1),
+            count => format!("page {} of {count}: press tab to turn; any other key closes this", page + 1),
         };
         let inside: Rect = drawer::open(surface, "help", &footer);
         for (y, line) in (inside.y..).zip(&pages[page]) {

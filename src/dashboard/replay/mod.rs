@@ -227,7 +227,7 @@ impl Replay {
         self.pause_on(index);
         let trace = self.playback.trace();
         let length = words::duration(trace.frames.dt(index));
-        format!("{what}: frame {}, {length}; space plays on", trace.first_frame + index)
+        format!("{what}: frame {}, {length}; press space to play on", trace.first_frame + index)
     }
 
     /// Moves to the same time in another of the runs.

@@ -182,7 +182,7 @@ impl Bands<'_> {
             }
             (0, 0) => (String::new(), FAINT),
             (_, 0) => (format!("{above} above"), STRONG),
-            (0, _) => (format!("{below} below: tab"), STRONG),
+            (0, _) => (format!("{below} below: press tab"), STRONG),
             _ => (format!("{above} above, {below} below"), STRONG),
         }
     }

@@ -48,8 +48,8 @@ fn of_game(trace: &Trace, findings: &[Finding]) -> Vec<String> {
             let causes = findings.iter().map(|finding| finding.cause.name()).collect::<Vec<_>>().join(", ");
             vec![
                 format!("Your game's object, raw and as drawn. Found: {causes}. Press i for the evidence and the fix."),
-                format!("Your game, raw and as drawn. Found: {causes}; i explains."),
-                format!("Found: {}; i lists all findings.", findings[0].cause.name()),
+                format!("Your game, raw and as drawn. Found: {causes}; press i for more."),
+                format!("Found: {}; press i for all findings.", findings[0].cause.name()),
             ]
         }
         (true, true) => vec![
@@ -93,7 +93,7 @@ fn of_policy(model: &Model) -> Vec<String> {
         Presentation::Extrapolate => {
             ("extrapolated guesses ahead, and is wrong at a bounce", "extrapolated guesses ahead")
         }
-        Presentation::Raw => ("this policy draws just that, and v changes it", "it is drawn as it is"),
+        Presentation::Raw => ("this policy draws just that (press v to change it)", "it is drawn as it is"),
     };
     vec![format!("{raw}; {full}."), format!("{raw}; {brief}."), format!("Raw jumps once a tick; {brief}.")]
 }

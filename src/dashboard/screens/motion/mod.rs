@@ -28,7 +28,7 @@ use crate::{
         simulation::{FrameTime, Lane},
         surface::Surface,
         sweep::TimeAxis,
-        theme::{FAINT, Glyphs},
+        theme::FAINT,
     },
     timestep::{MILLISECOND, Nanos},
 };
@@ -43,7 +43,7 @@ pub const TERMS: &[Term] = &[
         "Where the player sees it: interpolated between the last two ticks, unless the policy says otherwise. Blue, and solid.",
     ),
     ("loupe", "The last few ticks, magnified, with each frame's tick count under it."),
-    ("lifted", "At this scale raw would hide the drawn curve, so it is shown above it."),
+    ("shifted up", "At this scale raw would hide the drawn curve, so it is shown above it."),
     (
         "motion",
         "How far the object moved, over the length of the frame. Smooth motion is a thin line; judder is a band, or several lines.",
@@ -53,12 +53,13 @@ pub const TERMS: &[Term] = &[
         "Charts are written from left to right, over and over. The newest frame is just left of the gap. Pausing puts it at the right edge.",
     ),
     (
-        "ticks",
+        "max ticks",
         "The most ticks of any frame in the column. + is ten or more, - a frame that the lane was too busy for, and red a trigger.",
     ),
     ("red bar", "A frame nearly twice as long as usual, or longer."),
     ("stand-in", "A built-in box that moves by the lane's ticks. It is not your game's."),
-    ("age + ack", "Delay's mean parts: the state's age, tick work, and the terminal's reply."),
+    ("state age", "How far the drawn moment is behind its frame's start. Interpolation makes it a tick."),
+    ("terminal", "The time to draw a frame, send it, and get the terminal's reply."),
 ];
 
 #[derive(Default)]
@@ -159,7 +160,7 @@ impl Motion {
         let name = position.coordinate.name();
         let whose = if lane.scene.is_some() && model.scene_is_stand_in() { "stand-in " } else { "" };
         let lift = curves::lift(charts.position);
-        let raw_names = [if lift > 0 { "raw, lifted" } else { "raw" }, "raw"];
+        let raw_names = [if lift > 0 { "raw (shifted up)" } else { "raw" }, "raw"];
         let titles = [&format!("{whose}{name}{unit}")[..], name];
         surface.framed(with_legend(surface.theme, &titles, raw_names, &lane.subject));
         let drawn_rows = Rect { y: charts.position.y + lift, height: charts.position.height - lift, ..charts.position };
@@ -174,9 +175,9 @@ impl Motion {
         ];
         title.label(title.area.y, titles);
         value_labels(surface, charts.motion, self.scales.motion());
-        // A column covers several frames, so this row can be all 1s while most frames run none.
-        let label = if surface.theme.glyphs == Glyphs::Ascii { "ticks" } else { "ticks≤" };
-        surface.text(charts.frame.x + 1, charts.ticks.y, label, FAINT);
+        // A column covers several frames, so the ticks can be all 1s while most frames run none.
+        surface.text(charts.frame.x + 1, charts.ticks.y - 1, "max", FAINT);
+        surface.text(charts.frame.x + 1, charts.ticks.y, "ticks", FAINT);
         time_labels(surface, charts.ticks, charts.frame.bottom() - 1, axis);
     }
 }

@@ -50,7 +50,7 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
         scale = scale.shared_with(scale_of(other, &theirs));
         let letter = run_letter(1 - sight.run_number());
         let title = with_legend(format!("frame time of {letter} meanwhile"), other, surface.theme);
-        surface.rule(layout.frame, layout.other_bars.y - 1, title, [faint("o moves the cursor to it")]);
+        surface.rule(layout.frame, layout.other_bars.y - 1, title, [faint("press o to move the cursor there")]);
         draw_bars(surface, sight, other, layout.other_bars, scale, &theirs);
         if theirs.len() < own.len() {
             let end = place::moment(other.trace().first_time + other.trace().frames.duration(), 100 * MILLISECOND);

@@ -162,7 +162,7 @@ fn go_to_stutter(model: &mut Model, direction: Direction) {
     match next.map(|rank| &stutters[rank]) {
         Some(&index) => model.move_cursor(index),
         None if model.profile().stats().is_none() => model.notify("still looking for slow frames"),
-        None => model.notify("no frame is slow enough to see; m goes to the longest, and ! to where a limit fired"),
+        None => model.notify("no frame is slow enough to see; press m for the longest"),
     }
 }
 

@@ -61,7 +61,7 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
         (_, Role::Observed(_)) if lanes.len() > 1 => {
             &["your game is measured, and each \"if\" is modelled", "\"if\" is modelled"]
         }
-        (_, Role::Observed(_)) => &["measured; a tries another policy", "measured"],
+        (_, Role::Observed(_)) => &["measured; press a to try another policy", "measured"],
         (Origin::Assumed, _) => {
             &["assumed, as the trace has no ticks: --policy names yours", "the policy is assumed", "assumed"]
         }

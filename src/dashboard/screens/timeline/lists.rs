@@ -25,7 +25,7 @@ pub fn draw(surface: &mut Surface, sight: &Sight) {
         return;
     }
     let title = if sight.profile.selection().is_some() { "longest in the selection" } else { "longest frames" };
-    surface.rule(frame, area.y - 1, title, [faint(if sight.is_live { "" } else { "i has more" })]);
+    surface.rule(frame, area.y - 1, title, [faint(if sight.is_live { "" } else { "press i for more" })]);
     surface.inset(Rect::new(area.x, area.y - 1, 8, 1), &Line::from("findings"));
     surface.upright(area.x - 2, area.top()..area.bottom());
     draw_longest(surface, sight);
@@ -58,7 +58,7 @@ fn rows_per_finding(sight: &Sight) -> usize {
 fn draw_findings(surface: &mut Surface, sight: &Sight) {
     let area = sight.layout.findings;
     match sight.profile.findings() {
-        None if sight.is_live => return surface.explain(area, "findings are for traces: r records one to replay"),
+        None if sight.is_live => return surface.explain(area, "findings need a trace: press r to record one"),
         None => return surface.explain(area, "analysing"),
         Some([]) => return surface.explain(area, findings::NONE),
         Some(_) => {}
