@@ -14,7 +14,8 @@ use crate::{
 };
 
 /// A full bar is this many ordinary frames, so that those have a level of their own and a long one stands out.
-const FRAMES_IN_A_FULL_BAR: f64 = 3.0;
+/// With a whole number they would end just where a level does, and flicker between two.
+const FRAMES_IN_A_FULL_BAR: f64 = 3.6;
 /// Nearly two ordinary frames: a refresh was missed.
 const LONG_FRAME_RATIO: f64 = 1.75;
 
