@@ -66,7 +66,7 @@ impl Dashboard {
     pub fn open_timeline(&mut self, opening: Opening) {
         self.switch(Some(Switch::Timeline));
         if let Some((replay, _)) = self.model.replay_mut()
-            && let Some(longest) = replay.longest_frame().filter(|_| opening == Opening::PausedOnLongestFrame)
+            && let Some(longest) = replay.opening_frame().filter(|_| opening == Opening::PausedOnLongestFrame)
         {
             replay.pause_on(longest);
         }

@@ -174,7 +174,13 @@ impl Replay {
         None
     }
 
-    pub fn longest_frame(&self) -> Option<usize> {
+    /// The longest frame. Of two runs, it is taken from the time that both cover, so that there is something to compare.
+    pub fn opening_frame(&self) -> Option<usize> {
+        let shortest = self.playback.runs().iter().map(|run| run.trace().frames.duration()).min()?;
+        self.profile().longest_within(0..self.playback.trace().frames.started_by(shortest).max(1))
+    }
+
+    fn longest_frame(&self) -> Option<usize> {
         self.profile().longest_within(0..self.playback.trace().frames.len())
     }
 
@@ -278,7 +284,7 @@ impl Replay {
 
     /// Stays on the last frame of a game that was being watched. A file that only came through a pipe opens as files do.
     fn settle_after_feed(&mut self) {
-        match self.longest_frame().filter(|_| !self.shows_lanes && !self.is_paused) {
+        match self.opening_frame().filter(|_| !self.shows_lanes && !self.is_paused) {
             Some(longest) if self.playback.came_at_once() => self.pause_on(longest),
             Some(_) => self.seek_to_end(),
             None => {}

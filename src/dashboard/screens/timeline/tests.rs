@@ -426,7 +426,7 @@ fn a_paused_game_is_not_said_to_lack_positions() {
 fn the_other_run_has_its_legend_and_says_where_it_ended() {
     let mut both = playback(three_hitches(), &[]);
     both.compare_with(observed_game());
-    User::opening(both, THEME).resize(200, 55).sees("B meanwhile  ■ ticks").sees("B ended at 5.");
+    User::opening(both, THEME).type_in("m").resize(200, 55).sees("B meanwhile  ■ ticks").sees("B ended at 5.");
 }
 
 #[test]
@@ -438,4 +438,11 @@ fn the_figures_and_findings_catch_up_with_a_followed_file_that_has_gone_quiet() 
         user.wait(FRAME);
     }
     user.sees("2 slow frames").sees("hitch 2 frames");
+}
+
+#[test]
+fn two_runs_open_on_the_longest_frame_of_the_time_that_both_cover() {
+    let mut both = playback(three_hitches(), &[]);
+    both.compare_with(frames(300, &[]));
+    assert_eq!(User::opening(both, THEME).cursor(), 200);
 }
