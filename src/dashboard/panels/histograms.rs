@@ -16,7 +16,6 @@ use crate::{
         millis, words,
     },
     dashboard::{
-        model::Model,
         painter::Painting,
         surface::{LABEL_MARGINS, Surface, short},
         theme::FAINT,
@@ -45,21 +44,6 @@ pub struct Figures<'a> {
     /// The lane's index, where there are several.
     pub lane: Option<usize>,
     pub is_live: bool,
-}
-
-impl<'a> Figures<'a> {
-    /// The focused lane's, once they have been measured.
-    pub fn of(model: &'a Model) -> Option<Self> {
-        Some(Self {
-            tally: model.measures.tally(model.focused()),
-            scales: model.measures.scales?,
-            subject: &model.focused().subject,
-            output: model.output_basis(),
-            frames: model.window_name(),
-            lane: (model.simulation.lanes.len() > 1).then(|| model.focus()),
-            is_live: model.live().is_some(),
-        })
-    }
 }
 
 struct Histogram {

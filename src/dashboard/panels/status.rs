@@ -10,8 +10,8 @@ use crate::{
     analysis::{comparison::lane_name, words},
     dashboard::{
         command::{Connection, Limit},
-        measures::{Coverage, PERIOD, Rates},
-        model::Model,
+        live::Load,
+        measures::{PERIOD, Rates, Scope},
         painter::Painting,
         replay::Replay,
         surface::Surface,
@@ -19,6 +19,7 @@ use crate::{
     },
     lanes::{Origin, Subject},
     timestep::{MILLISECOND, Nanos, Rate, spell_duration},
+    trace::SceneKind,
 };
 
 /// A replay's clock and a seek's progress are worth showing more often than rates.
@@ -28,6 +29,34 @@ const SLOW_MOTION: f64 = 0.95;
 /// A lane that takes less of the source's frames than this is too busy for them.
 const NEARLY_ALL: f64 = 0.99;
 const PROGRESS_BAR: usize = 12;
+
+/// All that the two lines show.
+pub struct Status<'a> {
+    pub scope: Option<Scope>,
+    /// None in a live run.
+    pub replay: Option<&'a Replay>,
+    pub connection: Option<&'a Connection>,
+    pub fps: Rate,
+    pub rates: Option<Rates>,
+    pub topic: Topic<'a>,
+    pub load: Load,
+    pub tick_cost: Nanos,
+    pub is_paused: bool,
+    /// The length of the recording under way.
+    pub recorded: Option<Nanos>,
+}
+
+/// What the screen below is about.
+#[derive(Clone, Copy)]
+pub enum Topic<'a> {
+    Lane(&'a Subject),
+    /// With the first lane, and the name of the frames that the table covers.
+    Comparison {
+        first: &'a Subject,
+        scene: SceneKind,
+        frames: &'a str,
+    },
+}
 
 /// An item of a line. When the line is too short for all, the lowest ranks go.
 struct Item {
@@ -40,17 +69,14 @@ fn item(rank: u8, text: impl Into<String>, style: Style) -> Item {
 }
 
 /// Takes two rows.
-pub fn paint(model: &Model, coverage: Coverage, area: Rect, painting: &mut Painting) {
-    let recording = model.live().and_then(|live| live.recorded).map(words::clock);
-    let key = (model.measures.scope, model.is_paused(), model.load(), model.simulation.tick_cost, recording);
-    painting.every(PERIOD, Rect { height: 1, ..area }, key, |surface| {
-        write_line(surface, run(model, coverage, surface.theme));
-    });
-    let period = if model.replay().is_some() { PLACE_PERIOD } else { PERIOD };
-    painting.every(period, Rect { y: area.y + 1, height: 1, ..area }, model.measures.scope, |surface| {
-        let link = model.connection.iter().flat_map(|connection| link(connection, model.fps(), surface.theme));
+pub fn paint(status: &Status, area: Rect, painting: &mut Painting) {
+    let key = (status.scope, status.is_paused, status.load, status.tick_cost, status.recorded.map(words::clock));
+    painting.every(PERIOD, Rect { height: 1, ..area }, key, |surface| write_line(surface, run(status, surface.theme)));
+    let period = if status.replay.is_some() { PLACE_PERIOD } else { PERIOD };
+    painting.every(period, Rect { y: area.y + 1, height: 1, ..area }, status.scope, |surface| {
+        let link = status.connection.iter().flat_map(|connection| link(connection, status.fps, surface.theme));
         // In a replay this line is the trace's, and the link gets what is left.
-        let items = match model.replay() {
+        let items = match status.replay {
             Some(replay) => place(replay).into_iter().chain(link.map(|it| Item { rank: 0, ..it })).collect(),
             None => link.collect(),
         };
@@ -69,29 +95,33 @@ fn write_line(surface: &mut Surface, mut items: Vec<Item>) {
     surface.line(area.x, area.y, &line);
 }
 
-fn run(model: &Model, coverage: Coverage, theme: Theme) -> Vec<Item> {
-    let mode = match model.replay() {
+fn run(status: &Status, theme: Theme) -> Vec<Item> {
+    let mode = match status.replay {
         Some(replay) if replay.playback.is_growing() => "following",
         Some(_) => "replay",
-        None if model.connection.as_ref().is_some_and(|connection| connection.is_ssh) => "live, ssh",
+        None if status.connection.is_some_and(|connection| connection.is_ssh) => "live, ssh",
         None => "live",
     };
     let plain = Style::new();
     let mut items = vec![item(1, "tickscope", STRONG), item(6, mode, plain)];
-    items.extend(model.measures.rates.map(|rates| item(7, format!("{:.1} fps", rates.source_fps), plain)));
-    let first = &model.simulation.lanes[0].subject;
-    match coverage {
-        Coverage::AllLanes if first.is_observed() => items.extend(policy(first)),
-        Coverage::AllLanes => items.push(item(3, format!("scene: {}", model.simulation.setup.scene.name()), plain)),
-        Coverage::FocusedLane => {
-            items.extend(model.measures.rates.into_iter().flat_map(|rates| lane_rates(rates, theme)));
-            items.extend(policy(&model.focused().subject));
+    items.extend(status.rates.map(|rates| item(7, format!("{:.1} fps", rates.source_fps), plain)));
+    match status.topic {
+        Topic::Lane(subject) => {
+            items.extend(status.rates.into_iter().flat_map(|rates| lane_rates(rates, theme)));
+            items.extend(policy(subject));
+        }
+        Topic::Comparison { first, scene, frames } => {
+            if first.is_observed() {
+                items.extend(policy(first));
+            } else {
+                items.push(item(3, format!("scene: {}", scene.name()), plain));
+            }
+            items.push(item(5, format!("table: {frames}, times in ms"), FAINT));
         }
     }
-    items.extend(load(model).map(|text| item(6, text, STRONG)));
-    items.extend(model.is_paused().then(|| item(9, " PAUSED ", plain.reversed())));
-    let recorded = model.live().and_then(|live| live.recorded);
-    items.extend(recorded.map(|time| item(9, format!("REC {}", words::clock(time)), theme.alert())));
+    items.extend(load(status.load, status.tick_cost).map(|text| item(6, text, STRONG)));
+    items.extend(status.is_paused.then(|| item(9, " PAUSED ", plain.reversed())));
+    items.extend(status.recorded.map(|time| item(9, format!("REC {}", words::clock(time)), theme.alert())));
     items
 }
 
@@ -125,9 +155,7 @@ fn policy(subject: &Subject) -> Vec<Item> {
     }
 }
 
-fn load(model: &Model) -> Option<String> {
-    let load = model.load();
-    let cost = model.simulation.tick_cost;
+fn load(load: Load, cost: Nanos) -> Option<String> {
     let parts = [
         (cost > 0).then(|| format!("cost {}", spell_duration(cost))),
         load.hitch.map(|(length, every)| format!("hitch {}/{}", spell_duration(length), spell_duration(every))),

@@ -1,6 +1,6 @@
 //! The compare view's figures, with the leads that matter marked.
 
-use ratatui::style::Style;
+use ratatui::{style::Style, text::Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
@@ -20,6 +20,8 @@ const WIDE: u16 = 130;
 const EXPENDABLE: [&str; 3] = ["triggers", "burst", "longest"];
 const WIDEST_FIGURE: usize = 4;
 const LONGEST_NAME: u16 = 30;
+/// The key to the marks, which stands above the names.
+const LEGEND_WIDTH: u16 = "* best  ! harmful".len() as u16;
 
 pub struct Row<'a> {
     pub name: String,
@@ -53,18 +55,16 @@ fn columns(width: u16, names: u16) -> Vec<Column> {
     columns
 }
 
-/// `frames` says which frames the figures cover.
-pub fn draw(surface: &mut Surface, rows: &[Row], frames: &str) {
+pub fn draw(surface: &mut Surface, rows: &[Row]) {
     let area = surface.area;
-    let longest_name = rows.iter().map(|row| row.name.width() as u16 + 3).max().unwrap_or(0);
+    let longest_name = rows.iter().map(|row| row.name.width() as u16 + 3).fold(LEGEND_WIDTH, u16::max);
     let columns = columns(area.width, longest_name.min(LONGEST_NAME));
     let figures = columns.iter().map(|column| column.width).sum::<u16>();
     let names = (area.width - figures).min(longest_name.max(LONGEST_NAME + 8));
 
-    let titles = [format!("{frames}; times in ms; * is best"), format!("{frames}, in ms"), frames.to_owned()];
-    if let Some(title) = titles.iter().find(|title| title.len() <= names.into()) {
-        surface.text(area.x, area.y, title, FAINT);
-    }
+    let best = [Span::styled("*", surface.theme.best()), Span::styled(" best  ", FAINT)];
+    let harmful = [Span::styled("!", surface.theme.alert()), Span::styled(" harmful", FAINT)];
+    surface.line(area.x, area.y, &best.into_iter().chain(harmful).collect());
     for (index, (row, y)) in rows.iter().zip(area.y + 1..).enumerate() {
         let (pointer, weight) = if row.is_focused { ('>', STRONG) } else { (' ', Style::new()) };
         surface.text(

@@ -2,6 +2,7 @@
 
 mod compare;
 mod motion;
+mod readings;
 mod timeline;
 
 use ratatui::layout::{Rect, Size};

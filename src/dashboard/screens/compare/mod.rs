@@ -7,6 +7,7 @@ use ratatui::layout::Rect;
 use termina::event::KeyCode::{Char, Escape};
 
 use self::{bands::Bands, layout::Areas};
+use super::readings;
 use crate::{
     analysis::{
         LaneSummary,
@@ -16,14 +17,14 @@ use crate::{
     },
     dashboard::{
         keys::{KeyGroup, bind, next_in_cycle},
-        measures::{Coverage, SETTLING_TIME, Scope},
+        measures::{SETTLING_TIME, Scope},
         model::Model,
         painter::Painting,
         panels::{
-            histograms::{self, Figures},
-            lane_style,
+            histograms, lane_style,
             position::PositionScale,
-            status, strips,
+            status::{self, Topic},
+            strips,
             table::{self, Row},
         },
         popups::Term,
@@ -143,7 +144,9 @@ impl Compare {
 
     pub fn paint(&self, model: &Model, area: Rect, painting: &mut Painting) {
         let areas = Areas::new(area, model.simulation.lanes.len(), model.focus(), self.chart);
-        status::paint(model, Coverage::AllLanes, areas.status, painting);
+        let first = &model.simulation.lanes[0].subject;
+        let topic = Topic::Comparison { first, scene: model.simulation.setup.scene, frames: model.window_name() };
+        status::paint(&readings::status(model, topic), areas.status, painting);
         painting.frozen_while(model.is_seeking(), |painting| {
             let scope = model.measures.scope;
             painting.still(areas.verdict, &self.advice, |surface| {
@@ -159,7 +162,7 @@ impl Compare {
                 sentences: &self.sentences,
             };
             bands.paint(painting);
-            if let Some(figures) = Figures::of(model).filter(|_| !areas.histograms.is_empty()) {
+            if let Some(figures) = readings::figures(model).filter(|_| !areas.histograms.is_empty()) {
                 histograms::paint(&figures, scope, areas.histograms, painting);
             }
         });
@@ -174,6 +177,6 @@ impl Compare {
             cells: self.rows.get(index),
         };
         let rows: Vec<Row> = (0..lanes.len()).map(row).collect();
-        table::draw(surface, &rows, model.window_name());
+        table::draw(surface, &rows);
     }
 }

@@ -10,19 +10,20 @@ use self::{
     layout::{Areas, Charts},
     scales::Scales,
 };
+use super::readings;
 use crate::{
     analysis::words,
     dashboard::{
-        measures::{Coverage, PERIOD},
+        measures::PERIOD,
         model::Model,
         painter::Painting,
         panels::{
             axes::{time_labels, value_labels, with_legend},
-            curves,
-            histograms::{self, Figures},
-            loupe,
+            curves, histograms, loupe,
             position::PositionScale,
-            scene, status, strips,
+            scene,
+            status::{self, Topic},
+            strips,
         },
         popups::Term,
         simulation::{FrameTime, Lane},
@@ -87,7 +88,7 @@ impl Motion {
 
     pub fn paint(&self, model: &Model, area: Rect, painting: &mut Painting) {
         let areas = Areas::new(area);
-        status::paint(model, Coverage::FocusedLane, areas.status, painting);
+        status::paint(&readings::status(model, Topic::Lane(&model.focused().subject)), areas.status, painting);
         painting.frozen_while(model.is_seeking(), |painting| {
             let sentence =
                 self.wordings.iter().find(|it| it.chars().count() <= area.width.into()).or(self.wordings.last());
@@ -100,7 +101,7 @@ impl Motion {
             let scope = model.measures.scope;
             let scene = model.simulation.setup.scene;
             painting.every(PERIOD, areas.loupe, scope, |surface| loupe::draw(surface, model.focused(), scene));
-            if let Some(figures) = Figures::of(model) {
+            if let Some(figures) = readings::figures(model) {
                 histograms::paint(&figures, scope, areas.histograms, painting);
             }
         });
