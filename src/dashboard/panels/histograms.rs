@@ -27,6 +27,8 @@ use crate::{
 
 /// The least height: two borders, the figures, the axis, and three rows of bars.
 pub const LEAST_HEIGHT: u16 = 7;
+/// With two rows of bars, where they would otherwise have to go.
+pub const SQUEEZED_HEIGHT: u16 = 6;
 /// Their shapes change slowly, and binning is dear.
 const PERIOD: Nanos = SECOND;
 const QUANTILES: [(&str, f64); 3] = [("p50", 0.5), ("p99", 0.99), ("max", 1.0)];

@@ -98,6 +98,10 @@ impl Screen {
                     compare.next_chart();
                     Handled::Yes(None)
                 }
+                Some(compare::Action::Unfold) => {
+                    compare.fold_or_unfold();
+                    Handled::Yes(None)
+                }
                 None => Handled::No,
             },
         }

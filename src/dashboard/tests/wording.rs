@@ -81,3 +81,14 @@ fn the_loupes_tick_counts_never_touch() {
     }
     assert!(rig.screen(80, 24).contains("ticks run in each frame"));
 }
+
+#[test]
+fn four_lanes_keep_their_histograms_and_their_legend_in_24_rows() {
+    let mut rig = Rig::live(THEME);
+    let folded = rig.press(&[Char('c'), Tab]).run(100).screen(80, 24);
+    for words in ["* best  ! harmful", "│1 lag", "├ 2 unbounded", "│3 lag", "│4 lag", "leftover time", "lane 2"]
+    {
+        assert!(folded.contains(words), "{words}\n{folded}");
+    }
+    assert_eq!(rig.press(&[Char('u')]).screen(80, 24).matches("│ticks").count(), 4);
+}

@@ -137,6 +137,10 @@ impl Bands<'_> {
                     value_labels(surface, band.chart, position.axis);
                 }
                 (LaneChart::Position, None) => {}
+                (LaneChart::Lag, _) if band.title.is_empty() => {
+                    let style = lane_style(surface.theme, &self.model.simulation.lanes, index);
+                    surface.text(left, band.chart.y, &format!("{} lag", index + 1), style);
+                }
                 (LaneChart::Lag, _) => {
                     if band.chart.height > 1 {
                         surface.text_before(band.chart.x - 1, band.chart.y, &self.lag_top(), FAINT);

@@ -6,7 +6,10 @@ mod layout;
 use ratatui::layout::Rect;
 use termina::event::KeyCode::{Char, Escape};
 
-use self::{bands::Bands, layout::Areas};
+use self::{
+    bands::Bands,
+    layout::{Areas, Priority},
+};
 use super::readings;
 use crate::{
     analysis::{
@@ -44,19 +47,21 @@ const LEAST_LAG_SHOWN: f64 = 35.0;
 pub enum Action {
     Leave,
     NextChart,
+    Unfold,
 }
 
 #[rustfmt::skip]
 pub static KEYS: KeyGroup<Action> = KeyGroup { title: "comparing", bindings: &[
     bind("c", "show the focused lane alone", &[(Char('c'), Action::Leave), (Escape, Action::Leave)]).hint("one lane", 8),
     bind("y", "chart lag or position", &[(Char('y'), Action::NextChart)]).hint("chart", 12),
+    bind("u", "if short of room: unfold lanes", &[(Char('u'), Action::Unfold)]).hint("unfold", 13),
 ]};
 
 pub const TERMS: &[Term] = &[
     ("* !", "A lead that matters, and that most lanes lack; a figure that would spoil a game."),
     (
         ">",
-        "The focused lane, which the keys change and the histograms show. A short screen has no room for those here: press c.",
+        "The focused lane, which the keys change and the histograms show. A short screen folds the other lanes into a row each; press u to unfold them in place of the histograms.",
     ),
     (
         "lag",
@@ -80,6 +85,7 @@ pub const TERMS: &[Term] = &[
 #[derive(Default)]
 pub struct Compare {
     chart: LaneChart,
+    priority: Priority,
     lag_top: f64,
     recorded: Option<PositionScale>,
     /// The measurement from which the rest was worked out.
@@ -93,7 +99,15 @@ pub struct Compare {
 
 impl Compare {
     pub fn new(model: &Model) -> Self {
-        Self { chart: model.scenario.map_or(LaneChart::Lag, |scenario| scenario.chart), ..Self::default() }
+        match model.scenario {
+            // Its lesson is in the lanes.
+            Some(scenario) => Self { chart: scenario.chart, priority: Priority::WholeLanes, ..Self::default() },
+            None => Self::default(),
+        }
+    }
+
+    pub fn fold_or_unfold(&mut self) {
+        self.priority = next_in_cycle(&[Priority::Histograms, Priority::WholeLanes], self.priority);
     }
 
     pub fn next_chart(&mut self) {
@@ -143,7 +157,7 @@ impl Compare {
     }
 
     pub fn paint(&self, model: &Model, area: Rect, painting: &mut Painting) {
-        let areas = Areas::new(area, model.simulation.lanes.len(), model.focus(), self.chart);
+        let areas = Areas::new(area, model.simulation.lanes.len(), model.focus(), self.chart, self.priority);
         let first = &model.simulation.lanes[0].subject;
         let topic = Topic::Comparison { first, scene: model.simulation.setup.scene, frames: model.window_name() };
         status::paint(&readings::status(model, topic), areas.status, painting);

@@ -32,7 +32,11 @@ pub struct Charts {
 
 impl Areas {
     pub fn new(area: Rect) -> Self {
-        let histogram_height = if area.height < 22 { 6 } else { (area.height / 4).clamp(histograms::LEAST_HEIGHT, 12) };
+        let histogram_height = if area.height < 22 {
+            histograms::SQUEEZED_HEIGHT
+        } else {
+            (area.height / 4).clamp(histograms::LEAST_HEIGHT, 12)
+        };
         let [status, explanation, middle, histograms] =
             Layout::vertical([Length(2), Length(1), Fill(1), Length(histogram_height)]).areas(area);
         let (loupe, charts, scene);
