@@ -223,12 +223,11 @@ impl Dashboard {
     /// A followed game has started again.
     pub fn restart_replay(&mut self, trace: Trace) {
         if let Some((replay, simulation)) = self.model.replay_mut() {
-            let name = &trace.source.name;
-            let is_same_file = *name == replay.playback.runs()[0].trace().source.name;
-            let notice = if is_same_file {
-                "the file has started again".into()
-            } else {
-                format!("now following {}", printable(name))
+            let (old, new) = (&replay.playback.runs()[0].trace().source, &trace.source);
+            let notice = match &new.stream {
+                _ if new.name != old.name => format!("now following {}", printable(&new.name)),
+                Some(stream) if new.stream != old.stream => format!("now following {}", printable(stream)),
+                _ => "the file has started again".into(),
             };
             replay.restart(simulation, trace);
             self.popup.take_if(|popup| matches!(popup, Popup::Findings(_)));

@@ -249,8 +249,17 @@ impl Profile {
     }
 
     fn take_in_frames(&mut self) {
+        let reading = |trace: &Trace| (trace.basis, trace.has_generated_frames);
+        let was_read_as = reading(&self.trace);
         if let Some(trace) = Arc::get_mut(&mut self.trace) {
             self.arrivals.drain(..).for_each(|piece| trace.append(piece));
+        }
+        // A later piece can show that the earlier frames meant something else.
+        if reading(&self.trace) != was_read_as {
+            self.lanes = Lanes::default();
+            self.survey = Survey::default();
+            self.planned.0 = 0;
+            self.restart_lanes();
         }
         let known = (self.trace.frames.len(), self.trace.events.len());
         let (frames, events) = std::mem::replace(&mut self.planned, known);
