@@ -3,11 +3,13 @@
 mod compare;
 mod motion;
 mod readings;
+mod switch;
 mod timeline;
 
 use ratatui::layout::{Rect, Size};
 use termina::event::{KeyCode, MouseEvent};
 
+pub use self::switch::{Handled, Switch};
 use self::{compare::Compare, motion::Motion, timeline::Timeline};
 use super::{
     keys::GroupHelp, measures::Coverage, model::Model, painter::Painting, popups::Term, text_field::TextField,
@@ -20,20 +22,6 @@ pub enum Screen {
     Motion(Motion),
     Compare(Compare),
     Timeline(Box<Timeline>),
-}
-
-/// A screen to go to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Switch {
-    Motion,
-    Compare,
-    Timeline,
-}
-
-/// Whether a screen took a key.
-pub enum Handled {
-    Yes(Option<Switch>),
-    No,
 }
 
 impl Screen {
@@ -92,18 +80,7 @@ impl Screen {
         match self {
             Self::Motion(_) => Handled::No,
             Self::Timeline(timeline) => timeline.press(key, model),
-            Self::Compare(compare) => match compare::KEYS.action(key) {
-                Some(compare::Action::Leave) => Handled::Yes(Some(Switch::Motion)),
-                Some(compare::Action::NextChart) => {
-                    compare.next_chart();
-                    Handled::Yes(None)
-                }
-                Some(compare::Action::Unfold) => {
-                    compare.fold_or_unfold();
-                    Handled::Yes(None)
-                }
-                None => Handled::No,
-            },
+            Self::Compare(compare) => compare.press(key),
         }
     }
 

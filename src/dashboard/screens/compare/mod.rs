@@ -4,13 +4,16 @@ mod bands;
 mod layout;
 
 use ratatui::layout::Rect;
-use termina::event::KeyCode::{Char, Escape};
+use termina::event::KeyCode::{self, Char, Escape};
 
 use self::{
     bands::Bands,
     layout::{Areas, Priority},
 };
-use super::readings;
+use super::{
+    readings,
+    switch::{Handled, Switch},
+};
 use crate::{
     analysis::{
         LaneSummary,
@@ -106,12 +109,16 @@ impl Compare {
         }
     }
 
-    pub fn fold_or_unfold(&mut self) {
-        self.priority = next_in_cycle(&[Priority::Histograms, Priority::WholeLanes], self.priority);
-    }
-
-    pub fn next_chart(&mut self) {
-        self.chart = next_in_cycle(&[LaneChart::Lag, LaneChart::Position], self.chart);
+    pub fn press(&mut self, key: KeyCode) -> Handled {
+        match KEYS.action(key) {
+            Some(Action::Leave) => return Handled::Yes(Some(Switch::Motion)),
+            Some(Action::NextChart) => self.chart = next_in_cycle(&[LaneChart::Lag, LaneChart::Position], self.chart),
+            Some(Action::Unfold) => {
+                self.priority = next_in_cycle(&[Priority::Histograms, Priority::WholeLanes], self.priority);
+            }
+            None => return Handled::No,
+        }
+        Handled::Yes(None)
     }
 
     pub fn refresh(&mut self, model: &Model) {

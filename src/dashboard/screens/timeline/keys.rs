@@ -13,7 +13,7 @@ use crate::dashboard::{
         GroupHelp, KeyGroup, bind,
     },
     model::Model,
-    screens::{Handled, Switch},
+    screens::switch::{Handled, Switch},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
