@@ -111,7 +111,7 @@ impl Surface<'_> {
         let steps = (share.min(1.0) * (levels.len() * usize::from(column.height)) as f64).ceil() as usize;
         for (below, y) in (0..).step_by(levels.len()).zip((column.top()..column.bottom()).rev()) {
             let level = steps.saturating_sub(below).min(levels.len()).checked_sub(1);
-            self.grid.row_mut(column, y).fill(level.map_or(Glyph::BLANK, |level| bar_glyph(levels[level], style)));
+            self.grid.row_mut(column, y).fill(level.map_or(Glyph::BLANK, |level| Glyph::new(levels[level], style)));
         }
     }
 
@@ -132,11 +132,6 @@ impl Surface<'_> {
             }
         }
     }
-}
-
-/// A cell of a bar. In many fonts a full block is a little short of its cell, so the background fills the seam.
-pub fn bar_glyph(symbol: char, style: Style) -> Glyph {
-    Glyph::new(symbol, if symbol == '█' { Style { bg: style.fg, ..style } } else { style })
 }
 
 /// A number for an axis, with no trailing zeros.

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use ratatui::{
     layout::{Rect, Size},
-    style::Style,
+    style::{Modifier, Style},
 };
 use unicode_width::UnicodeWidthChar;
 
@@ -35,6 +35,15 @@ impl Glyph {
         // Box drawing, blocks and braille fill most cells, and need no look-up.
         let is_drawing = matches!(self.symbol, '\u{2500}'..='\u{259f}' | '\u{2800}'..='\u{28ff}');
         self.symbol >= FIRST_WIDE && !is_drawing && self.symbol.width() == Some(2)
+    }
+
+    /// What is sent for it. In many fonts a full block is a little short of its cell, and leaves seams in a bar.
+    pub(super) fn as_sent(self) -> Self {
+        if self.symbol == '█' && self.pen.modifier.is_empty() {
+            Self { symbol: ' ', pen: Pen { modifier: Modifier::REVERSED, ..self.pen } }
+        } else {
+            self
+        }
     }
 
     /// Whether it looks right when written with this pen.

@@ -125,6 +125,7 @@ impl Screen {
                         return Some(Rect { y, height: area.bottom() - y, ..area });
                     }
                     *shown = glyph;
+                    let glyph = glyph.as_sent();
                     // A blank goes out with the cell before it, which is likely to be near.
                     let pen_before = self.changes.last().map_or(self.pen, |change| change.pen);
                     let pen = if glyph.suits(pen_before) { pen_before } else { glyph.pen };
@@ -257,7 +258,7 @@ mod tests {
         #[test]
         fn a_terminal_ends_up_showing_the_picture_whatever_the_budget(
             edits in prop::collection::vec(
-                (0..AREA.width, 0..AREA.height, select(vec!["a", "  ", "⣿─", "b c", "語"]), any_style()),
+                (0..AREA.width, 0..AREA.height, select(vec!["a", "  ", "⣿─█", "b c", "語"]), any_style()),
                 1..60,
             ),
             edits_a_frame in 1..8_usize,
@@ -283,7 +284,7 @@ mod tests {
                 prop_assert_eq!(terminal.screen().cursor_position(), (1, 0));
             }
             for position in AREA.positions() {
-                let wanted = picture[(position.x, position.y)];
+                let wanted = picture[(position.x, position.y)].as_sent();
                 let shown = terminal.screen().cell(position.y, position.x).unwrap();
                 prop_assert_eq!(shown.contents().chars().next().unwrap_or(' '), wanted.symbol);
                 prop_assert!(shown.is_wide_continuation() || wanted.suits(pen_of(shown)));

@@ -102,7 +102,7 @@ fn captions(surface: &mut Surface, figures: &Figures, insides: [Rect; 4]) {
     let name = lane_name(figures.subject);
     let lane = figures.lane.map_or(name.clone(), |lane| format!("lane {}, {name}", lane + 1));
     let count = words::count(figures.tally.frames, "frame");
-    let whose = [format!("{lane}: {}, {count}", figures.frames), format!("{name}: {}", figures.frames), name];
+    let whose = [format!("{lane}: {}, {count}", figures.frames), format!("{lane}: {}", figures.frames), name];
     // The delay's caption ends under its histogram, and may reach left as far as the other leaves room.
     let least_left = (whose[1].width() as u16 + LABEL_MARGINS).min(row.width / 2);
     let widths = |caption: String| (caption.width() as u16 + LABEL_MARGINS, caption);

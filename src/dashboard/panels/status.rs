@@ -116,7 +116,7 @@ fn run(status: &Status, theme: Theme) -> Vec<Item> {
             } else {
                 items.push(item(3, format!("scene: {}", scene.name()), plain));
             }
-            items.push(item(5, format!("table: {frames}, times in ms"), FAINT));
+            items.push(item(5, format!("{frames}, in ms"), FAINT));
         }
     }
     items.extend(load(status.load, status.tick_cost).map(|text| item(6, text, STRONG)));

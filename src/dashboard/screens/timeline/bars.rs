@@ -6,9 +6,10 @@ use super::marks::Fill;
 use crate::{
     analysis::millis,
     dashboard::{
-        surface::{Surface, bar_glyph, short},
+        surface::{Surface, short},
         theme::{Glyphs, Theme},
     },
+    terminal::Glyph,
     timestep::{MILLISECOND, Nanos, SECOND},
 };
 
@@ -76,7 +77,7 @@ pub fn draw(surface: &mut Surface, area: Rect, scale: Scale, parts: &[(Fill, Nan
             symbol = surface.theme.marks().overflow;
             style.bg = None;
         }
-        surface.grid.row_mut(area, area.bottom() - 1 - row).fill(bar_glyph(symbol, style));
+        surface.grid.row_mut(area, area.bottom() - 1 - row).fill(Glyph::new(symbol, style));
     }
 }
 
