@@ -75,6 +75,15 @@ fn push_pasted(text: &mut String, letter: char) {
     }
 }
 
+/// Nearly every read is one reply and nothing else, for which the general parser is dear to fetch into the cache.
+fn lone_reply(bytes: &[u8]) -> Option<Tag> {
+    let mut numbers = bytes.strip_prefix(b"\x1b[")?.strip_suffix(b"R")?.splitn(2, |&byte| byte == b';');
+    let with_digit =
+        |number: u16, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)? as u16);
+    let mut number = || numbers.next()?.iter().try_fold(0, with_digit);
+    Some(Tag { row: number()?, column: number()? })
+}
+
 /// An ESC byte may be the Esc key or the start of a sequence, and only what follows can tell.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 enum Escape {
@@ -104,6 +113,10 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn feed(&mut self, bytes: &[u8], now: Nanos) -> Vec<Input> {
+        let is_between_sequences = !self.is_mid_sequence && self.escape == Escape::None && self.paste.is_none();
+        if let Some(tag) = lone_reply(bytes).filter(|_| is_between_sequences) {
+            return vec![Input::Reply(tag)];
+        }
         let mut inputs = Vec::new();
         for &byte in bytes {
             match (std::mem::take(&mut self.escape), byte) {
@@ -214,7 +227,7 @@ mod tests {
         #[test]
         fn no_input_is_lost_or_made_up_however_the_bytes_are_split(
             pieces in prop::collection::vec(select(pieces()), 0..20),
-            size in 1..8_usize,
+            size in 1..9_usize,
         ) {
             let bytes: Vec<u8> = pieces.iter().flat_map(|(text, _)| text.bytes()).collect();
             let mut decoder = Decoder::default();
