@@ -41,7 +41,8 @@ struct Dots {
 }
 
 pub struct Canvas {
-    columns: usize,
+    rows: usize,
+    /// Column by column, as the screen's are.
     cells: Vec<Dots>,
     pub width: i64,
     pub height: i64,
@@ -50,14 +51,14 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(columns: u16, rows: u16) -> Self {
         let cells = vec![Dots::default(); usize::from(columns) * usize::from(rows)];
-        Self { columns: columns.into(), cells, width: 2 * i64::from(columns), height: 4 * i64::from(rows) }
+        Self { rows: rows.into(), cells, width: 2 * i64::from(columns), height: 4 * i64::from(rows) }
     }
 
     #[inline]
     pub fn dot(&mut self, x: i64, y: i64, ink: Ink) {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
             let (x, y) = (x as usize, y as usize);
-            let dots = &mut self.cells[y / 4 * self.columns + x / 2];
+            let dots = &mut self.cells[x / 2 * self.rows + y / 4];
             let layer = match ink {
                 Ink::Guide => GUIDE,
                 Ink::Raw => RAW,
@@ -100,10 +101,11 @@ impl Canvas {
         }
     }
 
-    /// What a row of its cells looks like.
-    pub fn row(&self, row: u16, theme: Theme) -> impl Iterator<Item = Glyph> {
-        let cells = &self.cells[usize::from(row) * self.columns..][..self.columns];
-        cells.iter().map(move |dots| if dots.by_ink == [0; 3] { Glyph::BLANK } else { dots.glyph(theme) })
+    /// Writes one of its columns into the screen's.
+    pub fn paint(&self, column: u16, glyphs: &mut [Glyph], theme: Theme) {
+        for (glyph, dots) in glyphs.iter_mut().zip(&self.cells[usize::from(column) * self.rows..]) {
+            *glyph = if dots.by_ink == [0; 3] { Glyph::BLANK } else { dots.glyph(theme) };
+        }
     }
 }
 

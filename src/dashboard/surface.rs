@@ -55,7 +55,7 @@ impl Surface<'_> {
 
     /// Draws a line from side to side, with these two ends.
     pub fn level(&mut self, y: u16, [left, right]: [char; 2]) {
-        self.grid.row_mut(self.area, y).fill(Glyph::new(self.theme.lines().level, FAINT));
+        self.grid.fill(Rect { y, height: 1, ..self.area }, Glyph::new(self.theme.lines().level, FAINT));
         self.put(self.area.x, y, left, FAINT);
         self.put(self.area.right() - 1, y, right, FAINT);
     }
@@ -111,7 +111,8 @@ impl Surface<'_> {
         let steps = (share.min(1.0) * (levels.len() * usize::from(column.height)) as f64).ceil() as usize;
         for (below, y) in (0..).step_by(levels.len()).zip((column.top()..column.bottom()).rev()) {
             let level = steps.saturating_sub(below).min(levels.len()).checked_sub(1);
-            self.grid.row_mut(column, y).fill(level.map_or(Glyph::BLANK, |level| Glyph::new(levels[level], style)));
+            let glyph = level.map_or(Glyph::BLANK, |level| Glyph::new(levels[level], style));
+            self.grid.fill(Rect { y, height: 1, ..column }, glyph);
         }
     }
 
@@ -126,10 +127,8 @@ impl Surface<'_> {
     }
 
     pub fn paint_canvas(&mut self, canvas: &Canvas, area: Rect) {
-        for row in 0..area.height {
-            for (cell, glyph) in self.grid.row_mut(area, area.y + row).iter_mut().zip(canvas.row(row, self.theme)) {
-                *cell = glyph;
-            }
+        for column in 0..area.width {
+            canvas.paint(column, self.grid.column_mut(area, area.x + column), self.theme);
         }
     }
 }

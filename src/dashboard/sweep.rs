@@ -200,15 +200,10 @@ impl Sweep {
     /// Puts the columns on the screen, and returns the areas that they cover.
     pub fn paint(mut self, surface: &mut Surface) -> [Rect; 2] {
         self.canvas.give_way_to_drawn();
-        let areas = self.columns.areas();
-        for row in 0..self.columns.area.height {
-            let mut glyphs = self.canvas.row(row, surface.theme);
-            for area in areas {
-                for (cell, glyph) in surface.grid.row_mut(area, area.y + row).iter_mut().zip(&mut glyphs) {
-                    *cell = glyph;
-                }
-            }
+        for (index, column) in (0..).zip(self.columns.range.clone()) {
+            let glyphs = surface.grid.column_mut(self.columns.area, self.columns.x(column));
+            self.canvas.paint(index, glyphs, surface.theme);
         }
-        areas
+        self.columns.areas()
     }
 }

@@ -1,7 +1,8 @@
 //! A picture of the whole screen.
 //!
 //! Not ratatui's `Buffer`, whose cells are six times the size. A program that sleeps between frames wakes with cold
-//! caches, so a frame costs about what it touches.
+//! caches, so a frame costs about what it touches. For the same reason the cells lie column by column: most frames
+//! change a few columns at the head of a sweep.
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -68,19 +69,19 @@ impl Grid {
         Rect::new(0, 0, self.size.width, self.size.height)
     }
 
-    /// The cells of row `y` in the columns of `area`.
-    pub fn row(&self, area: Rect, y: u16) -> &[Glyph] {
-        &self.glyphs[self.indexes(area, y)]
+    /// The cells of column `x` in the rows of `area`.
+    pub fn column(&self, area: Rect, x: u16) -> &[Glyph] {
+        &self.glyphs[self.indexes(area, x)]
     }
 
-    pub fn row_mut(&mut self, area: Rect, y: u16) -> &mut [Glyph] {
-        let indexes = self.indexes(area, y);
+    pub fn column_mut(&mut self, area: Rect, x: u16) -> &mut [Glyph] {
+        let indexes = self.indexes(area, x);
         &mut self.glyphs[indexes]
     }
 
     pub fn fill(&mut self, area: Rect, glyph: Glyph) {
-        for y in area.top()..area.bottom() {
-            self.row_mut(area, y).fill(glyph);
+        for x in area.left()..area.right() {
+            self.column_mut(area, x).fill(glyph);
         }
     }
 
@@ -103,13 +104,14 @@ impl Grid {
     }
 
     fn index_of(&self, x: u16, y: u16) -> usize {
-        usize::from(y) * usize::from(self.size.width) + usize::from(x)
+        debug_assert!(y < self.size.height);
+        usize::from(x) * usize::from(self.size.height) + usize::from(y)
     }
 
-    fn indexes(&self, area: Rect, y: u16) -> Range<usize> {
-        debug_assert!(area.right() <= self.size.width);
-        let start = self.index_of(area.x, y);
-        start..start + usize::from(area.width)
+    fn indexes(&self, area: Rect, x: u16) -> Range<usize> {
+        debug_assert!(area.bottom() <= self.size.height);
+        let start = self.index_of(x, area.y);
+        start..start + usize::from(area.height)
     }
 
     #[cfg(test)]
@@ -120,8 +122,8 @@ impl Grid {
     /// A line for each row.
     #[cfg(test)]
     pub fn text(&self) -> String {
-        let line = |row: &[Glyph]| row.iter().map(|glyph| glyph.symbol).collect::<String>().trim_end().to_owned();
-        self.glyphs.chunks(self.size.width.into()).map(|row| line(row) + "\n").collect()
+        let line = |y| (0..self.size.width).map(|x| self[(x, y)].symbol).collect::<String>();
+        (0..self.size.height).map(|y| line(y).trim_end().to_owned() + "\n").collect()
     }
 }
 
@@ -129,14 +131,12 @@ impl Index<(u16, u16)> for Grid {
     type Output = Glyph;
 
     fn index(&self, (x, y): (u16, u16)) -> &Glyph {
-        debug_assert!(x < self.size.width);
         &self.glyphs[self.index_of(x, y)]
     }
 }
 
 impl IndexMut<(u16, u16)> for Grid {
     fn index_mut(&mut self, (x, y): (u16, u16)) -> &mut Glyph {
-        debug_assert!(x < self.size.width);
         let index = self.index_of(x, y);
         &mut self.glyphs[index]
     }

@@ -35,6 +35,8 @@ pub struct Screen {
     cursor: Option<Position>,
     pen: Pen,
     must_clear: bool,
+    /// The rows and columns of an area's changed cells. It is kept only for its memory.
+    differing: Vec<(u16, u16)>,
     changes: Vec<Change>,
     bytes: Vec<u8>,
 }
@@ -47,6 +49,7 @@ impl Screen {
             cursor: None,
             pen: Pen::PLAIN,
             must_clear: true,
+            differing: Vec::new(),
             changes: Vec::new(),
             bytes: Vec::new(),
         }
@@ -110,30 +113,33 @@ impl Screen {
 
     /// Notes the cells that differ, and counts them as shown. Returns the rest of the area if there are too many.
     fn find_changes(&mut self, picture: &Grid, area: Rect, most_cells: usize) -> Option<Rect> {
-        for y in area.top()..area.bottom() {
-            let wanted_row = picture.row(area, y);
-            let shown_row = self.shown.row_mut(area, y);
-            if wanted_row == shown_row {
-                continue;
-            }
-            let mut is_covered = false;
-            for ((&glyph, shown), x) in wanted_row.iter().zip(shown_row).zip(area.x..) {
-                if std::mem::replace(&mut is_covered, glyph.is_wide()) {
-                    *shown = UNKNOWN;
-                } else if glyph != *shown {
-                    if self.changes.len() == most_cells {
-                        return Some(Rect { y, height: area.bottom() - y, ..area });
-                    }
-                    *shown = glyph;
-                    let glyph = glyph.as_sent();
-                    // A blank goes out with the cell before it, which is likely to be near.
-                    let pen_before = self.changes.last().map_or(self.pen, |change| change.pen);
-                    let pen = if glyph.suits(pen_before) { pen_before } else { glyph.pen };
-                    self.changes.push(Change { at: Position::new(x, y), glyph, pen });
-                }
-            }
+        let mut differing = std::mem::take(&mut self.differing);
+        differing.clear();
+        for x in area.left()..area.right() {
+            let pairs = picture.column(area, x).iter().zip(self.shown.column(area, x));
+            let rows = (area.y..).zip(pairs).filter(|(_, (wanted, shown))| wanted != shown).map(|(y, _)| y);
+            // The cell after a wide character is covered by it.
+            differing.extend(rows.filter(|&y| x == 0 || !picture[(x - 1, y)].is_wide()).map(|y| (y, x)));
         }
-        None
+        differing.sort_unstable();
+        for &(y, x) in differing.iter().take(most_cells) {
+            self.note_change(Position::new(x, y), picture[(x, y)]);
+        }
+        let rest = differing.get(most_cells).map(|&(y, _)| Rect { y, height: area.bottom() - y, ..area });
+        self.differing = differing;
+        rest
+    }
+
+    fn note_change(&mut self, at: Position, glyph: Glyph) {
+        self.shown[(at.x, at.y)] = glyph;
+        if glyph.is_wide() {
+            self.shown[(at.x + 1, at.y)] = UNKNOWN;
+        }
+        let glyph = glyph.as_sent();
+        // A blank goes out with the cell before it, which is likely to be near.
+        let pen_before = self.changes.last().map_or(self.pen, |change| change.pen);
+        let pen = if glyph.suits(pen_before) { pen_before } else { glyph.pen };
+        self.changes.push(Change { at, glyph, pen });
     }
 
     /// Writes one pen's cells after another's, since a change of colour takes more bytes than a move.
@@ -182,10 +188,10 @@ impl Screen {
 
     /// Writing a few plain characters again is shorter than skipping them.
     fn move_right(&mut self, from: Position, columns: u16) {
-        let passed = self.shown.row(Rect::new(from.x, from.y, columns, 1), from.y);
-        let is_plain = |glyph: &Glyph| (' '..='~').contains(&glyph.symbol) && glyph.suits(self.pen);
-        if columns <= SHORT_MOVE && passed.iter().all(is_plain) {
-            self.bytes.extend(passed.iter().map(|glyph| glyph.symbol as u8));
+        let passed = (from.x..from.x + columns).map(|x| self.shown[(x, from.y)]);
+        let is_plain = |glyph: Glyph| (' '..='~').contains(&glyph.symbol) && glyph.suits(self.pen);
+        if columns <= SHORT_MOVE && passed.clone().all(is_plain) {
+            self.bytes.extend(passed.map(|glyph| glyph.symbol as u8));
         } else {
             self.sequence(columns, b'C');
         }
@@ -273,7 +279,7 @@ mod tests {
                 for &(x, y, text, style) in frames.next().unwrap_or_default() {
                     // Panels clear a line before they write it, so a wide character is never half overwritten.
                     let line = Rect { y, height: 1, ..AREA };
-                    if picture.row(AREA, y).iter().any(|glyph| glyph.is_wide()) {
+                    if (0..AREA.width).any(|x| picture[(x, y)].is_wide()) {
                         picture.fill(line, Glyph::BLANK);
                     }
                     picture.write(x..AREA.width, y, text, style);

@@ -77,7 +77,7 @@ pub fn draw(surface: &mut Surface, area: Rect, scale: Scale, parts: &[(Fill, Nan
             symbol = surface.theme.marks().overflow;
             style.bg = None;
         }
-        surface.grid.row_mut(area, area.bottom() - 1 - row).fill(Glyph::new(symbol, style));
+        surface.grid.fill(Rect { y: area.bottom() - 1 - row, height: 1, ..area }, Glyph::new(symbol, style));
     }
 }
 
