@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     terminal::{Glyph, Grid},
-    timestep::{MILLISECOND, Nanos},
+    timestep::{MILLISECOND, Nanos, SECOND},
 };
 
 /// A slow panel's new picture goes out in bands of about this many cells, one in each `BAND_PERIOD`. Sent whole, it
@@ -32,6 +32,8 @@ const LONGEST_SPREAD: Nanos = 400 * MILLISECOND;
 const SLOW: Nanos = 250 * MILLISECOND;
 /// The longest that a change can go unseen, if no input caused it.
 const LONGEST_BETWEEN_ROUNDS: Nanos = 100 * MILLISECOND;
+/// A sweep this wide moves only a few columns from one round to the next.
+const SLOW_SWEEP: Nanos = 2 * SECOND;
 
 /// The areas that may have changed.
 #[derive(Debug, Default)]
@@ -57,6 +59,22 @@ struct Slot {
     due: Nanos,
     /// How far a sweep has been drawn, on the lanes' clock.
     swept_to: Nanos,
+}
+
+impl Slot {
+    /// Adds what has happened since its chart was last drawn, and returns the areas that changed.
+    fn extend_chart(
+        &mut self,
+        surface: &mut Surface,
+        simulation: &Simulation,
+        axis: TimeAxis,
+        draw: &DrawChart,
+    ) -> impl Iterator<Item = Rect> + use<> {
+        let now = simulation.clock;
+        let since = std::mem::replace(&mut self.swept_to, now);
+        let changed = (now > since).then(|| draw(surface, simulation, Interval { axis, since: Some(since), now }));
+        changed.into_iter().flatten().filter(|area| !area.is_empty())
+    }
 }
 
 /// Draws an interval of a chart, and returns the areas that it changed.
@@ -100,8 +118,10 @@ impl Painter {
     /// Paints a frame between rounds.
     pub fn carry_on(&mut self, subject: &impl Paint, now: Nanos) -> Damage {
         let mut damage = Damage { urgent: Vec::with_capacity(self.charts.len()), deferred: self.take_due_bands(now) };
-        for index in 0..self.charts.len() {
-            self.extend_chart(index, subject.simulation(), subject.theme(), &mut damage);
+        for chart in &self.charts {
+            let slot = &mut self.slots[chart.slot];
+            let surface = &mut Surface { area: slot.area, grid: &mut self.grid, theme: subject.theme() };
+            damage.urgent.extend(slot.extend_chart(surface, subject.simulation(), chart.axis, &*chart.draw));
         }
         damage
     }
@@ -149,19 +169,6 @@ impl Painter {
     fn take_due_bands(&mut self, now: Nanos) -> Vec<Rect> {
         self.bands.extract_if(.., |(due, _)| *due <= now).map(|(_, band)| band).collect()
     }
-
-    /// Adds to a chart what has happened since it was last drawn.
-    fn extend_chart(&mut self, index: usize, simulation: &Simulation, theme: Theme, damage: &mut Damage) {
-        let chart = &self.charts[index];
-        let slot = &mut self.slots[chart.slot];
-        let now = simulation.clock;
-        let since = std::mem::replace(&mut slot.swept_to, now);
-        if now > since {
-            let surface = &mut Surface { area: slot.area, grid: &mut self.grid, theme };
-            let changed = (chart.draw)(surface, simulation, Interval { axis: chart.axis, since: Some(since), now });
-            damage.urgent.extend(changed.into_iter().filter(|area| !area.is_empty()));
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -198,6 +205,17 @@ enum Named {
     Skipped,
 }
 
+impl Named {
+    /// The slot, and whether it is stale.
+    fn slot(self) -> Option<(usize, bool)> {
+        match self {
+            Self::Stale(index) => Some((index, true)),
+            Self::Current(index) => Some((index, false)),
+            Self::Skipped => None,
+        }
+    }
+}
+
 impl Painting<'_> {
     /// A panel that changes only with its key.
     #[track_caller]
@@ -210,11 +228,7 @@ impl Painting<'_> {
     /// A panel that also changes with time, and is drawn about once in every `period`.
     #[track_caller]
     pub fn every(&mut self, period: Nanos, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Surface)) {
-        let (index, is_stale) = match self.name(area, key) {
-            Named::Stale(index) => (index, true),
-            Named::Current(index) => (index, false),
-            Named::Skipped => return,
-        };
+        let Some((index, is_stale)) = self.name(area, key).slot() else { return };
         let mut due = self.painter.slots[index].due;
         if is_stale || (self.now >= due && !self.is_behind) {
             if is_stale || period < SLOW {
@@ -231,7 +245,7 @@ impl Painting<'_> {
         }
     }
 
-    /// A chart that grows with the lanes' clock. `draw` is kept, and called in every frame until the next round.
+    /// A chart that grows with the lanes' clock, in every frame: `draw` is kept until the next round.
     #[track_caller]
     pub fn sweep(
         &mut self,
@@ -240,19 +254,43 @@ impl Painting<'_> {
         key: impl Hash,
         draw: impl Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2] + 'static,
     ) {
-        let (slot, is_stale) = match self.name(area, key) {
-            Named::Stale(index) => (index, true),
-            Named::Current(index) => (index, false),
-            Named::Skipped => return,
-        };
+        let named = self.name(area, key);
+        if let Some(slot) = self.draw_chart(named, axis, &draw) {
+            self.painter.charts.push(Chart { slot, axis, draw: Box::new(draw) });
+        }
+    }
+
+    /// A chart of bars or digits. It shows no motion, so on a slow sweep it grows only in rounds.
+    #[track_caller]
+    pub fn strip(
+        &mut self,
+        axis: TimeAxis,
+        area: Rect,
+        key: impl Hash,
+        draw: impl Fn(&mut Surface, &Simulation, Interval) -> [Rect; 2] + 'static,
+    ) {
+        if axis.width < SLOW_SWEEP {
+            return self.sweep(axis, area, key, draw);
+        }
+        let named = self.name(area, key);
+        self.draw_chart(named, axis, &draw);
+    }
+
+    /// Returns its slot, unless it was skipped.
+    fn draw_chart(&mut self, named: Named, axis: TimeAxis, draw: &DrawChart) -> Option<usize> {
+        let (index, is_stale) = named.slot()?;
         let simulation = self.simulation;
         let now = simulation.clock;
-        if is_stale || now < self.painter.slots[slot].swept_to {
+        let slot = &mut self.painter.slots[index];
+        let area = slot.area;
+        if is_stale || now < slot.swept_to {
+            slot.swept_to = now;
             self.redraw(area, |surface| _ = draw(surface, simulation, Interval { axis, since: None, now }));
-            self.painter.slots[slot].swept_to = now;
+        } else {
+            let surface = &mut Surface { area, grid: &mut self.painter.grid, theme: self.theme };
+            self.damage.urgent.extend(slot.extend_chart(surface, simulation, axis, draw));
         }
-        self.painter.charts.push(Chart { slot, axis, draw: Box::new(draw) });
-        self.painter.extend_chart(self.painter.charts.len() - 1, simulation, self.theme, &mut self.damage);
+        Some(index)
     }
 
     /// While `is_frozen`, the panels that `paint` names keep the picture that they have.

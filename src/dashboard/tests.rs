@@ -145,7 +145,9 @@ fn sweeping_a_piece_at_a_time_gives_the_picture_that_a_whole_paint_does() {
     for keys in [&[][..], &[Char('s'), Char('s')], &[Char('3')]] {
         let mut rig = Rig::live(THEME);
         rig.press(keys).run(200).frame(300 * MILLISECOND);
-        rig.run(333);
+        // The strips wait for a round.
+        rig.run(332).painter.call_round();
+        rig.run(1);
         let whole = rig.paint_whole(80, 24);
         // The plots: the loupe, the scene and the titles are drawn on a beat of their own.
         let plots = if keys == [Char('3')] { Rect::new(7, 9, 72, 13) } else { Rect::new(34, 4, 31, 11) };

@@ -53,7 +53,7 @@ impl Bands<'_> {
         painting.still(self.areas.frame, key, |surface| self.draw_frame(surface, axis));
 
         let usual = self.model.measures.usual_frame;
-        painting.sweep(axis, self.areas.frame_time, usual, move |surface, simulation, interval| {
+        painting.strip(axis, self.areas.frame_time, usual, move |surface, simulation, interval| {
             strips::frame_times(surface, |start| simulation.frame_times.since(start).copied(), usual, interval)
         });
         for (index, band) in self.areas.shown.clone().zip(&self.areas.bands) {
@@ -64,7 +64,7 @@ impl Bands<'_> {
     fn paint_band(&self, index: usize, band: &Band, axis: TimeAxis, painting: &mut Painting) {
         let key = (self.model.measures.scope, self.sentences.get(index));
         painting.every(PERIOD, band.title, key, |surface| self.draw_title(surface, index));
-        painting.sweep(axis, band.ticks, (), move |surface, simulation, interval| {
+        painting.strip(axis, band.ticks, (), move |surface, simulation, interval| {
             strips::ticks(surface, &simulation.lanes[index], interval)
         });
         let Self { chart, lag, .. } = *self;

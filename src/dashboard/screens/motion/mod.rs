@@ -136,10 +136,10 @@ impl Motion {
         painting.sweep(axis, charts.motion, usual, move |surface, simulation, interval| {
             curves::motion(surface, &simulation.lanes[focus], motion, usual, interval)
         });
-        painting.sweep(axis, charts.frame_time, usual, move |surface, simulation, interval| {
+        painting.strip(axis, charts.frame_time, usual, move |surface, simulation, interval| {
             strips::frame_times(surface, |start| own_frames(&simulation.lanes[focus], start), usual, interval)
         });
-        painting.sweep(axis, charts.ticks, (), move |surface, simulation, interval| {
+        painting.strip(axis, charts.ticks, (), move |surface, simulation, interval| {
             strips::ticks(surface, &simulation.lanes[focus], interval)
         });
         painting.every(PERIOD, charts.title_of(charts.frame_time), model.measures.scope, |surface| {
