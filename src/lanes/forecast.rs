@@ -119,14 +119,17 @@ impl Forecast {
             let spike = self.tick_cost.measure(cost);
             self.spikes += spike * frames.whole(Column::Ticks, index).unwrap_or(0);
         }
+        let timed = || {
+            let [update, draw] = [Column::Update, Column::Draw].map(|column| frames.whole(column, index).unwrap_or(0));
+            update.max(tick_work) + draw
+        };
         let other_work = match self.workload.pacing {
             Pacing::Nothing => (length - tick_work).max(0),
-            Pacing::Limiter(limiter) => self.deadlines.measure(&limiter, length, tick_work),
+            Pacing::Limiter(limiter) => self.deadlines.measure(&limiter, length, timed, tick_work),
             Pacing::Vsync { period } => {
-                let callbacks = [Column::Update, Column::Draw].map(|column| frames.whole(column, index).unwrap_or(0));
                 let refreshes = (length + period / 2) / period;
                 // The work ended somewhere in the last of those refreshes.
-                let whole = (callbacks[0].max(tick_work) + callbacks[1]).min(refreshes * period);
+                let whole = timed().min(refreshes * period);
                 (whole.max((refreshes - 1) * period + 1) - tick_work).max(0)
             }
         };

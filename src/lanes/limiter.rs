@@ -11,6 +11,9 @@ const OVERSLEEP: f64 = 1.25;
 pub(super) const LEAST_WAIT: Nanos = MILLISECOND / 2;
 /// No sleep ends further from its deadline. Beyond this, the deadline itself has moved.
 const MOST_LATENESS: Nanos = 2 * MILLISECOND;
+/// About what a sleep of nothing and the start of the next frame take, as measured in LÖVE on Linux. The rest of a
+/// frame's untimed work comes before the limiter reads its clock.
+const WAKE_UP: Nanos = 150_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limiter {
@@ -54,14 +57,18 @@ impl Deadlines {
         Self { latest: time, lateness: 0, to_replay: [0; 2] }
     }
 
-    /// Takes in one of the game's frames. Returns its work outside the ticks.
+    /// Takes in one of the game's frames, and returns its work outside the ticks. `timed` gives its update and draw.
     #[inline]
-    pub fn measure(&mut self, limiter: &Limiter, length: Nanos, tick_work: Nanos) -> Nanos {
+    pub fn measure(&mut self, limiter: &Limiter, length: Nanos, timed: impl Fn() -> Nanos, tick_work: Nanos) -> Nanos {
         let rest = (length - tick_work).max(0);
         let has_waited = rest > limiter.other_work + LEAST_WAIT && limiter.may_have_paced(length);
         let lateness_before = self.lateness;
-        // A frame that overruns sets the deadline anew.
-        self.lateness = if has_waited { lateness_before + length - limiter.period } else { 0 };
+        self.lateness = match limiter.counts_from {
+            _ if has_waited => lateness_before + length - limiter.period,
+            // A frame that overruns sets the deadline to the end of its work. Even a sleep of nothing then takes time.
+            CountsFrom::Deadline => (length - timed()).clamp(0, WAKE_UP),
+            CountsFrom::FrameStart => 0,
+        };
         if limiter.counts_from == CountsFrom::FrameStart || self.lateness.abs() > MOST_LATENESS {
             self.latest += std::mem::take(&mut self.lateness);
         }

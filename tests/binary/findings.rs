@@ -66,6 +66,14 @@ fn json_counts_the_slow_frames_as_the_text_does() {
     assert!(stdout(&["report", &case("missed-refresh")]).contains("60 (60 missed a refresh)"));
 }
 
+/// The game that was recorded under `drop:3@60` really ran `drop:1@60` at 85% to 89% speed.
+#[test]
+fn a_real_limiter_at_the_tick_rate_is_forecast_to_lose_time_under_a_limit_of_one_tick() {
+    let report = json(&["report", &data("love/limiter.csv"), "--policy", "drop:1@60"]);
+    let speed = number(&report["lanes"][1]["speed"]);
+    assert!((0.8..0.93).contains(&speed), "{speed}");
+}
+
 #[test]
 fn a_spiral_is_not_also_a_hitch() {
     assert!(!causes(&report("love-spiral")).contains(&"hitch"));
