@@ -78,6 +78,7 @@ impl Simulated {
     #[inline(always)]
     pub fn offer(&mut self, source: SourceFrame) -> Option<LaneFrame> {
         let (dt, advance) = self.take(source.dt)?;
+        let state_age = self.stepper.state_age();
         let lag = self.stepper.lag();
         let is_drawn = advance.ticks > 0 || !self.skips_idle;
         let display = source.display.filter(|_| is_drawn);
@@ -90,7 +91,7 @@ impl Simulated {
             trigger: advance.trigger,
             dropped: self.dropped - dropped_before,
             leftover: Some(self.stepper.leftover()),
-            state_age: Some(self.stepper.state_age()),
+            state_age: Some(state_age),
             work: Some(self.work),
             output: source.output,
             lag,

@@ -35,8 +35,14 @@ impl Divisor {
         if units >> 63 != 0 {
             return signed_floor_div(units, self.value);
         }
-        let product = u128::from((units as u64) << 1) * u128::from(self.reciprocal);
-        ((product >> 64) as u64 >> self.shift) as i64
+        self.divide(units as u64) as i64
+    }
+
+    /// Of a number below 2^63.
+    #[inline(always)]
+    pub fn divide(self, units: u64) -> u64 {
+        let product = u128::from(units << 1) * u128::from(self.reciprocal);
+        (product >> 64) as u64 >> self.shift
     }
 }
 

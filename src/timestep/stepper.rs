@@ -29,6 +29,8 @@ pub struct Stepper {
     /// The most ticks that a frame may run.
     max_ticks: i64,
     must_sync: bool,
+    /// No stage acts on an accumulator below this. Zero where one acts on every frame.
+    untouched_below: u64,
     tick_seconds: f64,
     accumulator: Units,
     /// Time that the stages have taken in and will release in later frames.
@@ -36,6 +38,8 @@ pub struct Stepper {
     wall: Units,
     simulated: Units,
     dropped: Units,
+    /// The same, converted when it changes, which is far less often than it is read.
+    dropped_nanos: Nanos,
 }
 
 impl Stepper {
@@ -46,7 +50,7 @@ impl Stepper {
         let rate = policy.exact_rate();
         let filters: Vec<_> = rule.filters.iter().map(|&filter| FilterState::new(filter, rate)).collect();
         let invented: Units = filters.iter().map(FilterState::invented).sum();
-        Self {
+        let mut stepper = Self {
             policy: policy.clone(),
             rate,
             nanosecond: Divisor::new(rate.cycles()),
@@ -69,13 +73,18 @@ impl Stepper {
                 _ => i64::MAX,
             },
             must_sync: rule.sync_start,
+            untouched_below: 0,
             tick_seconds: 1.0 / rate.as_hz(),
             accumulator: 0,
             held: invented,
             wall: 0,
             simulated: 0,
-            dropped: -invented,
-        }
+            dropped: 0,
+            dropped_nanos: 0,
+        };
+        stepper.set_dropped(-invented);
+        stepper.find_untouched_range();
+        stepper
     }
 
     /// The policy that it runs, at its current rate.
@@ -102,6 +111,7 @@ impl Stepper {
             self.max_ticks = old.max_ticks;
         }
         self.must_sync = old.must_sync;
+        self.find_untouched_range();
         self.wall = convert(old.wall);
         self.simulated = convert(old.simulated);
         self.held = convert(old.held);
@@ -127,14 +137,28 @@ impl Stepper {
             hysteresis.accumulator = to_f64(fraction) / scale;
             self.accumulator = banked - fraction + Units::from((hysteresis.accumulator * scale) as i64);
         }
-        self.dropped = self.wall - self.simulated - self.accumulator - self.held;
+        self.set_dropped(self.wall - self.simulated - self.accumulator - self.held);
+    }
+
+    fn set_dropped(&mut self, dropped: Units) {
+        self.dropped = dropped;
+        // Toward zero, so that a float stage's residue of under a nanosecond reads as nothing.
+        self.dropped_nanos = self.nanosecond.floor_div(dropped.abs()) * dropped.signum() as Nanos;
     }
 
     /// Says how long a tick takes to run, which only a `budget` stage needs to know.
     pub fn set_tick_cost(&mut self, cost: Nanos) {
         if let Overload::Budget(budget) = self.overload {
             self.max_ticks = if cost > 0 { budget / cost + 1 } else { i64::MAX };
+            self.find_untouched_range();
         }
+    }
+
+    fn find_untouched_range(&mut self) {
+        let is_plain = self.filters.is_empty() && self.count == Count::Floor && !self.must_sync;
+        let too_many_ticks = (Units::from(self.max_ticks) + 1) * self.rate.step();
+        let limit = self.max_banked.min(too_many_ticks).min(i64::MAX.into());
+        self.untouched_below = if is_plain { limit as u64 } else { 0 };
     }
 
     /// Banks `elapsed` and returns the ticks now due, in constant time however long the frame.
@@ -147,14 +171,31 @@ impl Stepper {
 
     #[inline(always)]
     pub(crate) fn advance_nanos(&mut self, elapsed: Nanos) -> Advance {
-        let mut delta = Delta { passed: self.rate.to_units(elapsed), ..Delta::default() };
-        self.wall += delta.passed;
+        let passed = self.rate.to_units(elapsed);
+        self.wall += passed;
+        // Nearly every frame takes this way, in a quarter of the instructions.
+        if let Ok(banked) = u64::try_from(self.accumulator + passed)
+            && banked < self.untouched_below
+        {
+            let ticks = self.step.divide(banked);
+            let ran = ticks * self.rate.nanos() as u64;
+            self.simulated += Units::from(ran);
+            self.accumulator = (banked - ran).into();
+            return Advance { ticks, trigger: None };
+        }
+        self.run_stages(Delta { passed, ..Delta::default() })
+    }
+
+    #[inline]
+    fn run_stages(&mut self, mut delta: Delta) -> Advance {
         for filter in &mut self.filters {
             filter.apply(&mut delta);
         }
         let ticks = if self.count.is_fixed() { self.run_fixed(&mut delta) } else { self.run_unfixed(delta.passed) };
         self.held += delta.held;
-        self.dropped += delta.dropped;
+        if delta.dropped != 0 {
+            self.set_dropped(self.dropped + delta.dropped);
+        }
         let trigger = delta.trigger.map(|(kind, amount)| Trigger { kind, amount: self.nanosecond.floor_div(amount) });
         Advance { ticks: ticks as u64, trigger }
     }
@@ -234,6 +275,7 @@ impl Stepper {
             hysteresis.accumulator = 0.0;
         }
         self.must_sync = false;
+        self.find_untouched_range();
         if banked > self.max_banked.max(ran) {
             delta.fire(if resyncs { TriggerKind::Resync } else { TriggerKind::Reset }, banked - ran);
         }
@@ -285,7 +327,7 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn lag(&self) -> Nanos {
-        self.nanosecond.floor_div(self.wall - self.simulated - self.drawn_ahead())
+        self.state_age().saturating_add(self.dropped_nanos)
     }
 
     /// All the time turned into ticks so far.
@@ -298,12 +340,7 @@ impl Stepper {
     #[must_use]
     #[inline]
     pub fn dropped(&self) -> Nanos {
-        // Toward zero, so that a float stage's residue of under a nanosecond reads as nothing.
-        if self.dropped < 0 {
-            -self.nanosecond.floor_div(-self.dropped)
-        } else {
-            self.nanosecond.floor_div(self.dropped)
-        }
+        self.dropped_nanos
     }
 
     /// The exact account of all time so far.
@@ -317,7 +354,7 @@ impl Stepper {
     #[inline]
     fn drawn_ahead(&self) -> Units {
         let step = self.rate.nanos();
-        let is_within_a_step = self.accumulator.cast_unsigned() < step as u128;
+        let is_within_a_step = self.accumulator.cast_unsigned() < u128::from(step as u64);
         let fraction = if is_within_a_step { self.accumulator as i64 } else { beyond_a_step(self.accumulator, step) };
         Units::from(match self.presentation {
             Presentation::Raw => 0,
@@ -342,4 +379,36 @@ fn to_f64(units: Units) -> f64 {
         units as f64
     }
     i64::try_from(units).map_or_else(|_| wide(units), |small| small as f64)
+}
+
+#[cfg(test)]
+#[cfg(feature = "cli")]
+mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select};
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_short_way_gives_what_the_stages_give(
+            rule in select(vec!["unbounded", "clamp:2", "clamp:30ms", "drop:2", "carry:2", "reset:2", "budget:5ms", "sync-start+resync:50ms"]),
+            rate in select(vec!["50", "60", "59.94"]),
+            // Whole hundredths of a second land exactly on the limits at 50 Hz.
+            frames in vec((0..9_i64, -1..=1_i64, 0..9_i64), 1..60),
+        ) {
+            let policy: Policy = format!("{rule}@{rate}").parse().unwrap();
+            let (mut usual, mut by_stages) = (Stepper::new(&policy), Stepper::new(&policy));
+            for (hundredths, nanos, cost_ms) in frames {
+                let dt = (hundredths * 10_000_000 + nanos).max(0);
+                usual.set_tick_cost(cost_ms * 1_000_000);
+                by_stages.set_tick_cost(cost_ms * 1_000_000);
+                by_stages.untouched_below = 0;
+                prop_assert_eq!(usual.advance_nanos(dt), by_stages.advance_nanos(dt));
+                prop_assert_eq!(usual.ledger(), by_stages.ledger());
+            }
+        }
+    }
 }
