@@ -159,10 +159,10 @@ impl Default for Bulk {
 impl Record for Bulk {
     #[inline(always)]
     fn record(&mut self, value: Nanos) {
-        self.waiting[self.waiting_count % BATCH] = value;
-        self.waiting_count += 1;
-        if self.waiting_count == BATCH {
-            self.flush();
+        let count = self.waiting_count;
+        match self.waiting.get_mut(count) {
+            Some(slot) => (*slot, self.waiting_count) = (value, count + 1),
+            None => self.flush_and_record(value),
         }
     }
 }
@@ -174,7 +174,13 @@ fn slot_of(value: Nanos) -> u32 {
 }
 
 impl Bulk {
+    #[cold]
     #[inline(never)]
+    fn flush_and_record(&mut self, value: Nanos) {
+        self.flush();
+        self.record(value);
+    }
+
     fn flush(&mut self) {
         dispatch!(Level::new(), _ => self.count_waiting());
     }

@@ -2,6 +2,7 @@
 
 use std::{
     cmp::Reverse,
+    ops::Range,
     sync::{Arc, LazyLock},
 };
 
@@ -21,7 +22,7 @@ use super::{
     tick_cost::{self, TickCost},
 };
 use crate::{
-    lanes::{Cursor, LaneSpec, Origin, Plan, Totals},
+    lanes::{Cursor, LaneFrame, LaneSpec, Origin, Plan, Totals},
     trace::{Basis, Source, Trace},
 };
 
@@ -116,21 +117,20 @@ fn run_lane(trace: &Trace, pool: &[&LaneSpec], mut watch: Option<&mut Watch>, pr
     let mut totals = Totals::default();
     for spec in pool {
         let mut cursor = Cursor::new(trace, spec);
-        let mut told = spec.frames.start;
-        for frame in cursor.frames(trace) {
-            tally.record(&frame);
-            tally.record_delay(&frame);
-            if let Some(watch) = &mut watch {
-                watch.observe(&frame);
+        match &mut watch {
+            Some(watch) => {
+                count_frames(
+                    trace,
+                    &mut cursor,
+                    spec.frames.clone(),
+                    &mut tally,
+                    &progress,
+                    #[inline(always)]
+                    |frame| watch.observe(frame),
+                );
+                watch.end_segment();
             }
-            if frame.index >= told + PROGRESS_FRAMES {
-                progress(frame.index - told);
-                told = frame.index;
-            }
-        }
-        progress(spec.frames.end - told);
-        if let Some(watch) = &mut watch {
-            watch.end_segment();
+            None => count_frames(trace, &mut cursor, spec.frames.clone(), &mut tally, &progress, |_| {}),
         }
         let Totals { wall, paused, simulated, dropped } = cursor.totals();
         totals.wall += wall;
@@ -141,4 +141,31 @@ fn run_lane(trace: &Trace, pool: &[&LaneSpec], mut watch: Option<&mut Watch>, pr
     let tally = tally.finish();
     let summary = LaneSummary::new(&pool[0].subject, &tally, totals, trace.basis.output).against(trace.basis.display);
     LaneSummary { segment: pool[0].segment, segments: pool.len(), tally: Some(Arc::new(tally)), ..summary }
+}
+
+/// It is compiled for each `visit`, so that what nothing looks at is not worked out.
+#[inline(never)]
+fn count_frames(
+    trace: &Trace,
+    cursor: &mut Cursor,
+    frames: Range<usize>,
+    tally: &mut Tally<Bulk>,
+    progress: impl Fn(usize),
+    mut visit: impl FnMut(&LaneFrame),
+) {
+    let Range { start: mut told, end } = frames;
+    cursor.for_each(
+        trace,
+        #[inline(always)]
+        |frame| {
+            tally.record(frame);
+            tally.record_delay(frame);
+            visit(frame);
+            if frame.index >= told + PROGRESS_FRAMES {
+                progress(frame.index - told);
+                told = frame.index;
+            }
+        },
+    );
+    progress(end - told);
 }

@@ -73,6 +73,26 @@ impl Cursor {
     /// The lane's next frame, unless the lane has ended or that frame starts after `time`.
     #[inline(always)]
     pub fn next_by(&mut self, trace: &Trace, time: Nanos) -> Option<LaneFrame> {
+        self.map_next_by(trace, time, |frame| frame)
+    }
+
+    /// Visits the lane's frames from here on, in fewer instructions than a loop over [`Self::frames`] takes.
+    #[inline(always)]
+    pub fn for_each(&mut self, trace: &Trace, mut visit: impl FnMut(&LaneFrame)) {
+        while self
+            .map_next_by(
+                trace,
+                Nanos::MAX,
+                #[inline(always)]
+                |frame| visit(&frame),
+            )
+            .is_some()
+        {}
+    }
+
+    /// `then` is compiled into each kind of lane, where it is known which figures a frame has.
+    #[inline(always)]
+    fn map_next_by<T>(&mut self, trace: &Trace, time: Nanos, then: impl FnOnce(LaneFrame) -> T) -> Option<T> {
         let mut next_index = || {
             let index = self.next;
             let is_due = index < self.end && trace.frames.time(index) <= time;
@@ -80,8 +100,8 @@ impl Cursor {
             is_due.then_some(index)
         };
         match &mut self.lane {
-            Lane::Observed(lane) => Some(lane.read(trace, next_index()?)),
-            Lane::Forecast(lane) => lane.next_by(trace, self.end, time),
+            Lane::Observed(lane) => Some(then(lane.read(trace, next_index()?))),
+            Lane::Forecast(lane) => lane.next_by(trace, self.end, time).map(then),
             Lane::Simulated { lane, costs, cost_changes_at } => loop {
                 let index = next_index()?;
                 if index >= *cost_changes_at {
@@ -90,7 +110,7 @@ impl Cursor {
                     *cost_changes_at = until;
                 }
                 if let Some(frame) = lane.offer(SourceFrame::of(trace, index)) {
-                    return Some(frame);
+                    return Some(then(frame));
                 }
             },
         }

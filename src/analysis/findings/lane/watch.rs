@@ -107,7 +107,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, frame: &LaneFrame) {
         if frame.is_paused {
             self.previous = None;
@@ -159,7 +159,7 @@ impl<'a> Watch<'a> {
         Previous { ticks: Ticks::default(), ..first }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ticks(&self, frame: &LaneFrame) -> Ticks {
         let (Some(step), Some(work)) = (self.step, frame.work) else {
             return Ticks { count: frame.ticks, ..Ticks::default() };
