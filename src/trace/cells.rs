@@ -21,7 +21,8 @@ impl Default for Cells {
     }
 }
 
-/// The nearest whole number to a value of under 2^51 in size. It is several times faster than `as`, which saturates.
+/// The nearest whole number, several times faster than `as`, which saturates. For NaN, or a value of over 2^51 in size,
+/// it gives some number of at least that size.
 #[inline(always)]
 pub(super) fn nearest(value: f64) -> i64 {
     /// A sum with this has no bits for a fraction, so its lowest bits are the whole number.
@@ -73,18 +74,25 @@ impl Cells {
 
     #[inline(always)]
     pub fn set_whole(&mut self, index: usize, value: i64) {
-        match (&mut *self, i32::try_from(value)) {
-            (Self::Narrow(cells), Ok(cell)) if index == cells.len() && cell != UNKNOWN => cells.push(cell),
+        match self {
+            Self::Narrow(cells) if index == cells.len() && (0..=i32::MAX.into()).contains(&value) => {
+                cells.push(value as i32);
+            }
             _ => self.set(index, value as f64),
         }
     }
 
     /// NaN makes the cell unknown.
     pub fn set(&mut self, index: usize, value: f64) {
-        self.pad_to(index + 1);
+        fn put<T: Copy>(cells: &mut Vec<T>, index: usize, value: T, unknown: T) {
+            while cells.len() <= index {
+                cells.push(unknown);
+            }
+            cells[index] = value;
+        }
         match self {
-            Self::Narrow(cells) if fits(value) => cells[index] = narrow(value),
-            _ => self.widened()[index] = value,
+            Self::Narrow(cells) if fits(value) => put(cells, index, narrow(value), UNKNOWN),
+            _ => put(self.widened(), index, value, f64::NAN),
         }
     }
 

@@ -75,8 +75,7 @@ impl Capture {
     /// Sends the coming frames to the stream with this key, and returns its index.
     pub fn select(&mut self, key: [&[u8]; 3]) -> Result<usize, String> {
         let key = key.map(cell::text);
-        self.stream().latest_at = self.frame_count;
-        self.current = match self.streams.iter().position(|stream| stream.key == key) {
+        let index = match self.streams.iter().position(|stream| stream.key == key) {
             Some(index) => index,
             // The first stream is for formats that have no keys.
             None if self.streams.len() > MAX_STREAMS => {
@@ -87,7 +86,15 @@ impl Capture {
                 self.streams.len() - 1
             }
         };
-        Ok(self.current)
+        self.return_to(index);
+        Ok(index)
+    }
+
+    /// The same for a stream that was selected before.
+    #[inline]
+    pub fn return_to(&mut self, index: usize) {
+        self.stream().latest_at = self.frame_count;
+        self.current = index;
     }
 
     #[inline]

@@ -80,8 +80,7 @@ pub fn is_absent(cell: &[u8]) -> bool {
 /// Rounds a span of time to nanoseconds, if a frame could last that long.
 #[inline]
 pub fn span(value: f64, unit: Unit) -> Option<Nanos> {
-    let nanos = value * unit.nanos();
-    (0.0..=MAX_FRAME_TIME as f64).contains(&nanos).then_some(nearest(nanos))
+    Some(nearest(value * unit.nanos())).filter(|nanos| (0..=MAX_FRAME_TIME).contains(nanos))
 }
 
 /// Says why a cell, which holds this value if any, is no span of time. `what` names it.

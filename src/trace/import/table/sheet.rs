@@ -227,7 +227,7 @@ impl<'a> Row<'a, '_> {
     }
 
     /// A cell without padding and quotes; empty if the row has no such column.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &'a [u8] {
         if column >= self.width() {
             return &[];
@@ -239,9 +239,15 @@ impl<'a> Row<'a, '_> {
         (0..self.width()).map(|column| self.cell(column))
     }
 
+    /// Neighbouring cells as they were written, as far as the row has them.
+    #[inline]
+    pub fn raw(&self, columns: &Range<usize>) -> &'a [u8] {
+        self.extent.raw(self.text, self.index.starts.as_slice(), columns)
+    }
+
     #[inline]
     pub fn line(&self) -> &'a [u8] {
-        self.extent.raw(self.text, self.index.starts.as_slice(), &(0..self.width()))
+        self.raw(&(0..self.width()))
     }
 
     #[inline]
@@ -268,22 +274,34 @@ impl<'a> Row<'a, '_> {
         self.cells().filter(|cell| cell.first().is_some_and(u8::is_ascii_alphabetic)).any(cell::is_statistic)
     }
 
+    /// A span of time, if the cell holds one.
+    #[inline(always)]
+    pub fn time(&self, field: Field, unit: Unit) -> Option<Nanos> {
+        cell::span(self.parsed(field), unit)
+    }
+
     /// A span of time. `what` names it in the error.
     #[inline]
     pub fn span(&self, field: Field, unit: Unit, what: &str) -> Result<Nanos, String> {
-        cell::span(self.parsed(field), unit).ok_or_else(|| self.complain(field, unit, what))
+        self.time(field, unit).ok_or_else(|| self.complain(field, unit, what))
     }
 
     /// Says why a cell is no span of time.
     #[cold]
-    pub fn complain(&self, field: Field, unit: Unit, what: &str) -> String {
+    pub fn complain(self, field: Field, unit: Unit, what: &str) -> String {
         cell::complain(self.cell(field.column), self.number(field), unit, what)
     }
 
     /// Whether it is a whole line, within the limit, and no comment.
     #[inline(always)]
     pub fn is_ordinary(&self) -> bool {
-        self.extent.is_ordinary || !(self.is_comment() || self.is_unterminated() || self.is_overlong())
+        self.extent.is_ordinary || !self.is_special()
+    }
+
+    /// It takes a copy, so that a loop need not keep its row in memory for a call that is seldom made.
+    #[inline(never)]
+    fn is_special(self) -> bool {
+        self.is_comment() || self.is_unterminated() || self.is_overlong()
     }
 
     #[inline]

@@ -76,17 +76,18 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         gpu_busy: optional(&["msgpubusy", "gpubusy", "msgpuactive"]),
         clock: clock.map(&mut field).zip(clock_tick),
         between_presents: header.column("msbetweenpresents").filter(|_| delay.len() > 1),
-        interval: interval.into_iter().map(&mut field).collect(),
-        delay: delay.into_iter().map(&mut field).collect(),
+        interval: [0, 1].map(|part| interval.get(part).copied().map(&mut field)),
+        delay: [0, 1].map(|part| delay.get(part).copied().map(&mut field)),
         dropped: header.column("dropped"),
         sync_interval,
         frame_type,
+        steady: steady.clone().min().unwrap_or(width)..steady.max().unwrap_or(width) + 1,
         key,
         width,
         timing,
         unit,
     };
-    fields.steady = Some(steady.clone().min().unwrap_or(width)..steady.max().unwrap_or(width) + 1);
+    fields.steady = Some(columns.steady.clone());
     let rows = Rows::new(columns, disagreement);
     Ok(Some(Layout::below(index, rows, Scanner { dialect: head.dialect, fields }, trace_of(source))))
 }

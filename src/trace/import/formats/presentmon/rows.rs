@@ -1,6 +1,10 @@
 //! Sorts a capture's rows into streams, and leaves out the frames that a driver generated.
 
-use std::mem::take;
+use std::{
+    collections::VecDeque,
+    mem::take,
+    ops::{ControlFlow, Range},
+};
 
 use crate::{
     timestep::Nanos,
@@ -19,12 +23,17 @@ use crate::{
 
 /// Every other `FrameType` names a kind of generated frame.
 const RENDERED_TYPES: [&[u8]; 6] = [b"Application", b"", b"NA", b"NotSet", b"Unspecified", b"Unknown"];
+/// A game, its generated frames, the compositor and a few other windows.
+const MOST_RECENT: usize = 8;
 
 pub struct Columns {
     pub key: [Option<usize>; 3],
-    pub interval: Vec<Field>,
-    /// Empty if the capture did not track the display.
-    pub delay: Vec<Field>,
+    /// The run of columns that holds the key, the frame type and the sync interval, which seldom change.
+    pub steady: Range<usize>,
+    /// The parts that add up to it.
+    pub interval: [Option<Field>; 2],
+    /// No part if the capture did not track the display.
+    pub delay: [Option<Field>; 2],
     pub displayed_time: Option<Field>,
     pub in_present_call: Option<Field>,
     pub cpu_busy: Option<Field>,
@@ -49,15 +58,22 @@ impl Columns {
         if is_dropped || self.displayed_time.is_some_and(|field| row.number(field) == Some(0.0)) {
             return Ok(None);
         }
-        let mut total = 0.0;
-        for &field in &self.delay {
-            match row.number(field) {
-                Some(part) => total += part,
-                None if cell::is_absent(row.cell(field.column)) => return Ok(None),
-                None => return Err(row.complain(field, Unit::Ms, "display delay")),
-            }
+        let part = |field: Option<Field>| field.map_or(0.0, |field| row.number(field).unwrap_or(f64::NAN));
+        let total = part(self.delay[0]) + part(self.delay[1]);
+        if total.is_nan() {
+            return self.check_absent(*row).map(|()| None);
         }
         Ok(cell::span(total, Unit::Ms).filter(|&delay| delay > 0))
+    }
+
+    #[cold]
+    fn check_absent(&self, row: Row) -> Result<(), String> {
+        match self.delay.into_iter().flatten().find(|&field| row.number(field).is_none()) {
+            Some(field) if !cell::is_absent(row.cell(field.column)) => {
+                Err(row.complain(field, Unit::Ms, "display delay"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn is_generated(&self, row: &Row) -> bool {
@@ -66,7 +82,7 @@ impl Columns {
     }
 
     /// Read only around generated frames, so not parsed ahead.
-    fn between_presents(&self, row: &Row) -> Nanos {
+    fn between_presents(&self, row: Row) -> Nanos {
         let millis = self.between_presents.and_then(|at| row.parse(at));
         millis.and_then(|millis| cell::span(millis, Unit::Ms)).unwrap_or(0)
     }
@@ -79,10 +95,9 @@ struct StreamState {
     generated: Option<Nanos>,
 }
 
-/// What most rows share with the one before, so that it is read only when its text changes.
-struct SteadyCells {
-    /// The line below the latest row that held them.
-    next_line: usize,
+/// What the cells of [`Columns::steady`] say. Most rows write them as the row above does, or as a recent one did.
+#[derive(Debug, Clone, Copy, Default)]
+struct Steady {
     stream: usize,
     is_generated: bool,
     sync_interval: Option<f64>,
@@ -91,34 +106,61 @@ struct SteadyCells {
 pub struct Rows {
     columns: Columns,
     disagreement: Option<Disagreement>,
-    latest: Option<SteadyCells>,
+    latest: Steady,
+    /// The line below the row that `latest` is from.
+    next_line: usize,
+    /// With their text.
+    recent: VecDeque<(Vec<u8>, Steady)>,
     streams: Vec<StreamState>,
 }
 
 impl Rows {
     pub fn new(columns: Columns, disagreement: Option<Disagreement>) -> Self {
-        Self { columns, disagreement, latest: None, streams: Vec::new() }
+        Self {
+            columns,
+            disagreement,
+            latest: Steady::default(),
+            next_line: 0,
+            recent: VecDeque::new(),
+            streams: Vec::new(),
+        }
     }
 
     /// Also sends the coming frames to the row's stream.
     #[inline(never)]
-    fn read_steady_cells(&mut self, row: &Row, capture: &mut Capture) -> Result<&mut SteadyCells, String> {
+    fn read_steady(&mut self, row: Row, capture: &mut Capture) -> Result<Steady, String> {
         let columns = &self.columns;
+        let text = row.raw(&columns.steady);
+        if let Some(&(_, steady)) = self.recent.iter().find(|(known, _)| known == text) {
+            capture.return_to(steady.stream);
+            return Ok(steady);
+        }
         let stream = capture.select(columns.key.map(|at| at.map_or(&[][..], |at| row.cell(at))))?;
         if stream >= self.streams.len() {
             self.streams.resize_with(stream + 1, StreamState::default);
             capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
         }
         let sync_interval = columns.sync_interval.and_then(|at| row.parse(at));
-        Ok(self.latest.insert(SteadyCells {
-            next_line: capture.line,
-            stream,
-            is_generated: columns.is_generated(row),
-            sync_interval,
-        }))
+        let steady = Steady { stream, is_generated: columns.is_generated(&row), sync_interval };
+        self.recent.truncate(MOST_RECENT - 1);
+        self.recent.push_front((text.to_vec(), steady));
+        Ok(steady)
     }
 
+    /// The interval of a row in which a part of it is no span of time, or else what that row is.
     #[cold]
+    fn read_odd_interval(&self, row: Row, capture: &mut Capture) -> ControlFlow<Result<Verdict, String>, Nanos> {
+        let mut interval = 0;
+        for field in self.columns.interval.into_iter().flatten() {
+            match row.time(field, self.columns.unit) {
+                Some(part) => interval += part,
+                None if self.columns.is_generated(&row) && row.cell(field.column) == b"NA" => {}
+                None => return ControlFlow::Break(self.read_untimed(&row, field, capture)),
+            }
+        }
+        ControlFlow::Continue(interval)
+    }
+
     fn read_untimed(&self, row: &Row, field: Field, capture: &mut Capture) -> Result<Verdict, String> {
         if row.cell(field.column).eq_ignore_ascii_case(b"NA") {
             capture.skip(Skipped::UntimedRow, b"NA");
@@ -127,7 +169,7 @@ impl Rows {
         }
         // OCAT's rows are far shorter than its header, but every row holds many numbers.
         let numbers = (0..row.width()).filter(|&column| row.parse(column).is_some()).count();
-        if 4 * numbers < self.columns.width || row.is_footer() {
+        if row.number(field).is_none() && (4 * numbers < self.columns.width || row.is_footer()) {
             return Ok(Verdict::Stray);
         }
         Err(row.complain(field, self.columns.unit, "frame time"))
@@ -137,25 +179,24 @@ impl Rows {
 impl Format for Rows {
     #[inline(always)]
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String> {
-        let mut interval = 0;
-        for &field in &self.columns.interval {
-            if row.number(field).is_some() {
-                interval += row.span(field, self.columns.unit, "frame time")?;
-            } else if !self.columns.is_generated(row) || row.cell(field.column) != b"NA" {
-                return self.read_untimed(row, field, capture);
-            }
-        }
-        let steady = match &mut self.latest {
-            Some(latest) if latest.next_line == capture.line && row.repeats_the_last() => latest,
-            _ => self.read_steady_cells(row, capture)?,
+        let part = |field: Option<Field>| field.map_or(Some(0), |field| row.time(field, self.columns.unit));
+        let interval = match part(self.columns.interval[0]).zip(part(self.columns.interval[1])) {
+            Some((first, second)) => first + second,
+            None => match self.read_odd_interval(*row, capture) {
+                ControlFlow::Continue(interval) => interval,
+                ControlFlow::Break(verdict) => return verdict,
+            },
         };
-        steady.next_line += row.lines();
-        let &mut SteadyCells { stream, is_generated, sync_interval, .. } = steady;
+        if self.next_line != capture.line || !row.repeats_the_last() {
+            self.latest = self.read_steady(*row, capture)?;
+        }
+        self.next_line = capture.line + row.lines();
+        let Steady { stream, is_generated, sync_interval } = self.latest;
         let (columns, state) = (&self.columns, &mut self.streams[stream]);
         if is_generated {
             let time = match (columns.timing, state.generated) {
                 (Timing::BetweenPresents, earlier) => earlier.unwrap_or(0) + interval,
-                (Timing::FromFrameStart, Some(earlier)) => earlier + columns.between_presents(row),
+                (Timing::FromFrameStart, Some(earlier)) => earlier + columns.between_presents(*row),
                 (Timing::FromFrameStart, None) => 0,
             };
             if time > MAX_FRAME_TIME {
@@ -165,7 +206,7 @@ impl Format for Rows {
             return Ok(Verdict::Ignored);
         }
 
-        let time = |field: Option<Field>| cell::span(row.number(field?)?, Unit::Ms);
+        let time = |field: Option<Field>| row.time(field?, Unit::Ms);
         let mut present = Present {
             interval,
             delay: columns.delay(row)?,
@@ -180,7 +221,7 @@ impl Format for Rows {
             (Some(time), Timing::BetweenPresents) => present.interval += time,
             // The busy time ends at the first generated present, while the wait starts at the game's own.
             (Some(time), Timing::FromFrameStart) => {
-                present.delay = present.delay.map(|delay| delay + time + columns.between_presents(row));
+                present.delay = present.delay.map(|delay| delay + time + columns.between_presents(*row));
             }
         }
         state.presenter.add(&present, columns.timing, capture)?;
