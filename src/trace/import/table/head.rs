@@ -12,6 +12,9 @@ use crate::trace::Error;
 
 /// Enough rows to judge a column by.
 const HEAD_LINES: usize = 1000;
+/// A wide table is judged by fewer, or a small file would take longer to recognise than to read.
+const FEWEST_HEAD_LINES: usize = 250;
+const HEAD_CELLS: usize = 10_000;
 /// How many lines, spread over the head, vote on its separator and its decimal mark.
 const VOTERS: usize = 64;
 
@@ -171,9 +174,14 @@ fn split(text: &[u8], dialect: Dialect) -> Vec<Line<'_>> {
     let mut sheet = Sheet::default();
     scanner.scan(text, true, &mut sheet);
     let (mut lines, mut number, mut offset) = (Vec::new(), 1, 0);
+    let mut cell_count = 0;
     for row in scanner.rows(text, &sheet) {
+        if lines.len() == HEAD_LINES || (lines.len() >= FEWEST_HEAD_LINES && cell_count >= HEAD_CELLS) {
+            break;
+        }
         let whole = text[offset..row.next()].trim_ascii_end();
-        if !whole.iter().all(|byte| b" \t,;\"".contains(byte)) && lines.len() < HEAD_LINES {
+        if !whole.iter().all(|byte| b" \t,;\"".contains(byte)) {
+            cell_count += row.width();
             let cells = row.cells().map(cell::text).collect();
             lines.push(Line { number, offset, text: cell::text(whole), cells });
         }
