@@ -116,16 +116,20 @@ fn read_eight<S: Simd>(windows: &[u8], lengths: u64x8<S>, mark: u8) -> (f64x8<S>
 #[inline(always)]
 fn join<S: Simd>(high: &Half<S>, low: &Half<S>, lengths: u64x8<S>) -> (f64x8<S>, u64) {
     let simd = lengths.simd;
-    // The digits before the mark move up a place, over it.
-    let none = u64x8::splat(simd, 0);
     let is_mark_high = high.marks.simd_ne(0);
     let is_mark_low = low.marks.simd_ne(0);
-    let moves_high = (is_mark_high | is_mark_low).select((high.marks << 8) - 1, none);
-    let moves_low = is_mark_low.select((low.marks << 8) - 1, none);
-    let high_digits = (high.digits << 8) & moves_high | high.digits & !moves_high;
-    let low_digits = (low.digits << 8 | high.digits >> 56) & moves_low | low.digits & !moves_low;
-    // Read as a number, a 1 in the mark's place is the power of ten to divide by.
-    let size = value_of(high_digits, low_digits) / value_of(high.marks, low.marks).max(1.0);
+    let size = if (is_mark_high | is_mark_low).all_false() {
+        value_of(high.digits, low.digits)
+    } else {
+        // The digits before the mark move up a place, over it.
+        let none = u64x8::splat(simd, 0);
+        let moves_high = (is_mark_high | is_mark_low).select((high.marks << 8) - 1, none);
+        let moves_low = is_mark_low.select((low.marks << 8) - 1, none);
+        let high_digits = (high.digits << 8) & moves_high | high.digits & !moves_high;
+        let low_digits = (low.digits << 8 | high.digits >> 56) & moves_low | low.digits & !moves_low;
+        // Read as a number, a 1 in the mark's place is the power of ten to divide by.
+        value_of(high_digits, low_digits) / value_of(high.marks, low.marks).max(1.0)
+    };
     let value = (high.sign | low.sign).simd_ne(0).select(-size, size);
 
     let is_empty = lengths.simd_eq(0);
@@ -168,6 +172,7 @@ mod tests {
             cells in prop_oneof![
                 vec("-?[0-9]{0,10}[.x/:é-]?[0-9]{0,9}|[-.0-9]{0,17}", 0..=BATCH),
                 vec("-?[0-9]{0,8}[.][0-9]{0,8}", 0..=BATCH),
+                vec("-?[0-9]{0,17}", 0..=BATCH),
                 vec("-?[0-9]{0,4}[.x]?[0-9]{0,2}|[-.0-9]{0,8}", 0..=BATCH),
             ],
         ) {

@@ -76,8 +76,8 @@ impl Extent {
     #[inline(always)]
     pub fn span(&self, starts: &[u32], column: usize) -> Range<usize> {
         let at = self.first_cell as usize + column;
-        let next = starts[at + 1];
-        starts[at] as usize..next as usize - 1
+        let offsets = &starts[at..at + 2];
+        offsets[0] as usize..(offsets[1] - 1) as usize
     }
 }
 
