@@ -65,11 +65,12 @@ fn seconds(time: Nanos) -> f64 {
 fn longest_frames(trace: &Trace, parts: usize) -> impl Iterator<Item = (Nanos, usize)> {
     let frames = &trace.frames;
     let edge = move |part: usize| (i128::from(frames.duration()) * part as i128 / parts as i128) as Nanos;
-    (0..parts).filter_map(move |part| {
+    let longest = (0..parts).into_par_iter().filter_map(|part| {
         // A long frame covers several parts.
         let covering = frames.started_by(edge(part))..frames.len().min(frames.started_by(edge(part + 1) - 1) + 1);
         Some((edge(part), covering.max_by_key(|&index| frames.dt(index))?))
-    })
+    });
+    longest.collect::<Vec<_>>().into_iter()
 }
 
 /// The greatest value, but with room above the least, so that a calm run is not a solid wall.

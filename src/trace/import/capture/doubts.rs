@@ -39,24 +39,38 @@ impl Doubts {
     pub fn weed_display_times(&mut self, frames: &mut Table, seen: usize) {
         let column = frames.display_column();
         let mut next_shown = Nanos::MAX;
+        let mut shown_count = 0;
+        let mut doubtful = Vec::new();
         for index in (0..frames.len()).rev() {
             let Some(delay) = frames.whole(column, index) else { continue };
-            self.shown += usize::from(index >= seen);
+            shown_count += usize::from(index >= seen);
             let shown = frames.time(index) + delay;
             let lateness = shown - next_shown;
-            let own_work = || if index + 1 < frames.len() { frames.dt(index + 1) } else { 0 };
-            if lateness > WILD_LATENESS || (delay > LONGEST_DELAY && delay - own_work() > LONGEST_DELAY) {
-                self.wild += 1;
-                self.wildest = self.wildest.max(delay);
-            } else if lateness > ROUNDING {
-                self.out_of_order += 1;
+            if (lateness > ROUNDING || delay > LONGEST_DELAY) && self.count_if_wrong(frames, index, delay, lateness) {
+                doubtful.push(index);
             } else {
                 next_shown = shown;
-                continue;
             }
+        }
+        self.shown += shown_count;
+        for index in doubtful {
             frames.unset(Column::Output, index);
             frames.unset(Column::Refresh, index);
         }
+    }
+
+    /// `lateness` is how long after a later frame this one was shown.
+    #[cold]
+    fn count_if_wrong(&mut self, frames: &Table, index: usize, delay: Nanos, lateness: Nanos) -> bool {
+        let own_work = if index + 1 < frames.len() { frames.dt(index + 1) } else { 0 };
+        let is_wild = lateness > WILD_LATENESS || delay - own_work > LONGEST_DELAY;
+        if is_wild {
+            self.wild += 1;
+            self.wildest = self.wildest.max(delay);
+        } else if lateness > ROUNDING {
+            self.out_of_order += 1;
+        }
+        is_wild || lateness > ROUNDING
     }
 
     /// Whether so many display times were out of order that none should be used.
