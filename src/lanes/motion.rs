@@ -18,9 +18,16 @@ impl Vector {
     /// A game that moves along one axis may leave the other out.
     #[inline(always)]
     pub fn read(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
-        match (frames.get(x, index), frames.get(y, index)) {
-            (None, None) => None,
-            (x, y) => Some(Self { x: x.unwrap_or(0.0), y: y.unwrap_or(0.0) }),
+        let whole = Self { x: frames.get_or_nan(x, index), y: frames.get_or_nan(y, index) };
+        if whole.x.is_nan() | whole.y.is_nan() { whole.along_one_axis() } else { Some(whole) }
+    }
+
+    #[cold]
+    fn along_one_axis(self) -> Option<Self> {
+        match (self.x.is_nan(), self.y.is_nan()) {
+            (true, true) => None,
+            (true, false) => Some(Self { x: 0.0, ..self }),
+            (false, _) => Some(Self { y: 0.0, ..self }),
         }
     }
 

@@ -33,6 +33,8 @@ pub struct Observed {
     latest_stride: f64,
     /// The latest frame's drawn moment.
     moment: Moment,
+    /// How far that trails the latest state.
+    trailing: Nanos,
     /// Whether that was just where the fitted blend puts it.
     was_as_fitted: bool,
     /// The share of the latest frame by which the picture fell behind.
@@ -54,6 +56,7 @@ impl Observed {
             latest_burst: 1,
             latest_stride: 0.0,
             moment: Moment { amount: 1.0, margin: 0.0 },
+            trailing: 0,
             was_as_fitted: false,
             slip: 0.0,
             errors: ErrorMeter::default(),
@@ -89,7 +92,7 @@ impl Observed {
             self.follower.forget_phase();
             self.errors = ErrorMeter::default();
         }
-        frame.lag = self.behind + self.trailing();
+        frame.lag = self.behind + self.trailing;
         frame
     }
 
@@ -147,13 +150,13 @@ impl Observed {
         let fitted = blend.unwrap_or(Blend::Extrapolate).amount(inputs);
         let margin_before = self.moment.margin;
         let Some(seen) = seen else {
-            self.moment = Moment { amount: fitted, margin: 0.0 };
+            self.set_moment(Moment { amount: fitted, margin: 0.0 });
             self.errors = ErrorMeter::default();
             return;
         };
         // Of the moments that round to the drawn position, the fitted blend's is the likeliest.
         let is_as_fitted = blend.is_some() && (fitted - seen.amount).abs() <= seen.margin;
-        self.moment = if is_as_fitted { Moment { amount: fitted, ..seen } } else { seen };
+        self.set_moment(if is_as_fitted { Moment { amount: fitted, ..seen } } else { seen });
         let is_exact = std::mem::replace(&mut self.was_as_fitted, is_as_fitted) && is_as_fitted;
         let doubt = if is_exact { learned.abs() } else { ((margin_before + seen.margin) * self.step as f64) as Nanos };
 
@@ -165,8 +168,8 @@ impl Observed {
             self.pending = self.follower.pending();
         }
 
-        frame.state_age = Some(self.pending + self.trailing());
-        let gap = trace.display(frame.index).map(|display| self.behind + self.trailing() + display);
+        frame.state_age = Some(self.pending + self.trailing);
+        let gap = trace.display(frame.index).map(|display| self.behind + self.trailing + display);
         let shift = gap.and_then(|gap| Some(gap - self.errors.previous_gap.replace(gap)?));
         let error = shift.map(|shift| self.beyond_change_of_speed(shift, frame.dt) - doubt);
         frame.error = error.map(|error| if error > ROUNDING { error } else { 0 });
@@ -193,10 +196,10 @@ impl Observed {
         motion.moment(&sighting, stride, self.latest_burst).filter(|_| is_travelling)
     }
 
-    /// How far the drawn moment trails the latest state.
     #[inline]
-    fn trailing(&self) -> Nanos {
-        ((1.0 - self.moment.amount) * self.step as f64) as Nanos
+    fn set_moment(&mut self, moment: Moment) {
+        self.moment = moment;
+        self.trailing = ((1.0 - moment.amount) * self.step as f64) as Nanos;
     }
 
     pub fn totals(&self) -> Totals {

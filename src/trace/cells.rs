@@ -58,9 +58,14 @@ impl Cells {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<f64> {
+        Some(self.get_or_nan(index)).filter(|value| !value.is_nan())
+    }
+
+    #[inline(always)]
+    pub fn get_or_nan(&self, index: usize) -> f64 {
         match self {
-            Self::Narrow(cells) => cells.get(index).filter(|&&cell| cell != UNKNOWN).map(|&cell| cell.into()),
-            Self::Wide(cells) => cells.get(index).copied().filter(|value| !value.is_nan()),
+            Self::Narrow(cells) => cells.get(index).map_or(f64::NAN, |&cell| widen(cell)),
+            Self::Wide(cells) => cells.get(index).copied().unwrap_or(f64::NAN),
         }
     }
 

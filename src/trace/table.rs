@@ -168,6 +168,12 @@ impl Table {
         self.columns[column as usize].get(index)
     }
 
+    /// NaN if it is unknown. Several cells can then be tested at once.
+    #[inline(always)]
+    pub fn get_or_nan(&self, column: Column, index: usize) -> f64 {
+        self.columns[column as usize].get_or_nan(index)
+    }
+
     /// A cell of a column of times or counts.
     #[inline(always)]
     pub fn whole(&self, column: Column, index: usize) -> Option<i64> {
