@@ -318,14 +318,20 @@ impl Stepper {
 
     /// How far the drawn moment trails the game's own clock, which is wall time less dropped time.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn state_age(&self) -> Nanos {
-        self.nanosecond.floor_div(self.accumulator + self.held - self.drawn_ahead())
+        match u64::try_from(self.accumulator) {
+            // The usual frame needs no 128-bit arithmetic.
+            Ok(leftover) if leftover < self.rate.nanos() as u64 && self.held == 0 => {
+                self.nanosecond.divide((leftover as i64 - self.drawn_ahead_at(leftover as i64)) as u64) as Nanos
+            }
+            _ => self.nanosecond.floor_div(self.accumulator + self.held - self.drawn_ahead()),
+        }
     }
 
     /// How far the drawn moment trails the wall clock.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn lag(&self) -> Nanos {
         self.state_age().saturating_add(self.dropped_nanos)
     }
@@ -351,23 +357,19 @@ impl Stepper {
     }
 
     /// The drawn moment, measured from the current state.
-    #[inline]
     fn drawn_ahead(&self) -> Units {
-        let step = self.rate.nanos();
-        let is_within_a_step = self.accumulator.cast_unsigned() < u128::from(step as u64);
-        let fraction = if is_within_a_step { self.accumulator as i64 } else { beyond_a_step(self.accumulator, step) };
-        Units::from(match self.presentation {
-            Presentation::Raw => 0,
-            Presentation::Interpolate => fraction - step,
-            Presentation::Extrapolate => fraction,
-        })
+        self.drawn_ahead_at(self.accumulator.clamp(0, self.rate.step()) as i64).into()
     }
-}
 
-/// The nearest that a blend can get to a leftover below zero or above a step.
-#[cold]
-fn beyond_a_step(leftover: Units, step: i64) -> i64 {
-    if leftover < 0 { 0 } else { step }
+    /// The same for a leftover of up to a step.
+    #[inline]
+    fn drawn_ahead_at(&self, fraction: i64) -> i64 {
+        match self.presentation {
+            Presentation::Raw => 0,
+            Presentation::Interpolate => fraction - self.rate.nanos(),
+            Presentation::Extrapolate => fraction,
+        }
+    }
 }
 
 // The 128-bit conversion is a library call.
