@@ -138,15 +138,18 @@ fn waves(trace: &Trace, slow: &SlowFrames, accounted_for: &[usize]) -> Evidence 
     let mut crowded = Nearby::new(&slow.crowded, 0, 0);
     let later = (judged.start + WAVE_FRAMES).min(judged.end)..judged.end;
     let changes = frames.dts(later.clone()).zip(frames.dts(judged)).map(|(dt, earlier)| (dt - earlier).abs());
-    let visible = later.zip(changes).filter(|&(index, change)| {
+    let mut evidence = Evidence::default();
+    for (index, change) in later.zip(changes) {
         let is_large = change >= visible::JOLT && change * LEAST_JUMP_ONE_IN >= 2 * frames.dt(index);
-        (is_large || crowded.covers(index))
-            && !explained.covers(index)
-            && slow.slowdown_at(index).or(slow.slowdown_at(index - WAVE_FRAMES)).is_none()
-            && !trace.has_generated_frames
-            && reaches_the_display(trace, index)
-    });
-    visible.map(|(index, change)| (index, change.max(visible::JOLT) / 2)).collect()
+        if !(is_large || crowded.covers(index)) || explained.covers(index) || trace.has_generated_frames {
+            continue;
+        }
+        let is_in_slowdown = slow.slowdown_at(index).or(slow.slowdown_at(index - WAVE_FRAMES)).is_some();
+        if !is_in_slowdown && reaches_the_display(trace, index) {
+            evidence.add(index, change.max(visible::JOLT) / 2);
+        }
+    }
+    evidence
 }
 
 pub fn timer_sentence(tick: Nanos) -> String {

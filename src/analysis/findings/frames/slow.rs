@@ -182,7 +182,7 @@ impl SlowFrames {
         let glances = |index: usize| {
             [glance(index.saturating_sub(1)), glance(index.saturating_sub(NEIGHBOURS)), glance(index + NEIGHBOURS)]
         };
-        for index in uncalm_blocks(frames, judged.clone()).flatten() {
+        for index in possible_hitches(frames, judged.clone()) {
             let dt = frames.dt(index);
             if claimed.covers(index) || !glances(index).iter().any(|&other| stands_out(dt, other)) {
                 continue;
@@ -227,15 +227,15 @@ impl SlowFrames {
     }
 }
 
-/// The blocks of frames in which some frame could stand out. Most have none, and are ruled out in bulk.
-fn uncalm_blocks(frames: &Table, judged: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+/// The frames that stand out from the shortest of their block. That rules out most frames in a few instructions.
+fn possible_hitches(frames: &Table, judged: Range<usize>) -> impl Iterator<Item = usize> {
     const BLOCK: usize = 128;
     let Range { start: first, end } = judged;
-    judged.step_by(BLOCK).map(move |start| start..end.min(start + BLOCK)).filter(move |block| {
-        let with_neighbours = block.start.saturating_sub(NEIGHBOURS).max(first)..end.min(block.end + NEIGHBOURS);
-        let extremes = |(least, most): (Nanos, Nanos), dt: Nanos| (least.min(dt), most.max(dt));
-        let (least, most) = frames.dts(with_neighbours).fold((Nanos::MAX, 0), extremes);
-        stands_out(most, least)
+    judged.step_by(BLOCK).flat_map(move |start| {
+        let block = start..end.min(start + BLOCK);
+        let with_neighbours = start.saturating_sub(NEIGHBOURS).max(first)..end.min(block.end + NEIGHBOURS);
+        let least = frames.dts(with_neighbours).min().unwrap_or(0);
+        block.clone().zip(frames.dts(block)).filter(move |&(_, dt)| stands_out(dt, least)).map(|(index, _)| index)
     })
 }
 
