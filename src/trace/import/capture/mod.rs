@@ -102,17 +102,17 @@ impl Capture {
         &mut self.streams[self.current]
     }
 
-    /// Adds a frame to the current stream, and returns its index there.
+    /// Adds a frame to the current stream, and returns that stream.
     #[inline]
-    pub fn push(&mut self, dt: Nanos) -> Result<usize, String> {
+    pub fn push(&mut self, dt: Nanos) -> Result<&mut Stream, String> {
         self.frame_count += 1;
         self.total_time += dt;
         if self.frame_count > MAX_FRAMES || self.total_time > MAX_TOTAL_TIME || self.next_run.is_some() {
             self.before_unusual_frame()?;
         }
-        let frames = &mut self.stream().frames;
-        frames.push(dt);
-        Ok(frames.len() - 1)
+        let stream = self.stream();
+        stream.frames.push(dt);
+        Ok(stream)
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use crate::{
     timestep::Nanos,
-    trace::{Basis, Column, DisplayBasis, Source, Trace, import::capture::Capture},
+    trace::{Basis, Column, DisplayBasis, Source, Trace, Vsync, import::capture::Capture},
 };
 
 /// Which interval a row's frame time is.
@@ -23,7 +23,7 @@ pub struct Present {
     pub in_present_call: Option<Nanos>,
     pub cpu_busy: Option<Nanos>,
     pub gpu_busy: Option<Nanos>,
-    pub sync_interval: Option<f64>,
+    pub vsync: Vsync,
     pub clock: Option<f64>,
 }
 
@@ -32,6 +32,15 @@ pub struct Present {
 pub struct Presenter {
     previous_interval: Option<Nanos>,
     previous_in_present_call: Option<Nanos>,
+}
+
+/// What a sync interval, in refreshes, asks for.
+pub fn vsync_of(sync_interval: Option<f64>) -> Vsync {
+    match sync_interval {
+        Some(0.0) => Vsync::Off,
+        Some(1.0..) => Vsync::On,
+        _ => Vsync::Unknown,
+    }
 }
 
 /// A trace whose display times come from its presents.
@@ -46,8 +55,8 @@ impl Presenter {
         if capture.is_restarting() {
             *self = Self::default();
         }
-        let index = capture.push(present.interval)?;
-        let stream = capture.stream();
+        let stream = capture.push(present.interval)?;
+        let index = stream.frames.len() - 1;
         stream.set_before(Column::GpuBusy, present.gpu_busy);
         match timing {
             Timing::BetweenPresents => {
@@ -71,8 +80,8 @@ impl Presenter {
                 stream.clock.observe(present.clock, self.previous_interval.unwrap_or(0));
             }
         }
-        stream.synced += usize::from(present.sync_interval.is_some_and(|refreshes| refreshes >= 1.0));
-        stream.unsynced += usize::from(present.sync_interval == Some(0.0));
+        stream.synced += usize::from(present.vsync == Vsync::On);
+        stream.unsynced += usize::from(present.vsync == Vsync::Off);
         self.previous_interval = Some(present.interval);
         self.previous_in_present_call = present.in_present_call;
         Ok(())

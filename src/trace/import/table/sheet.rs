@@ -63,9 +63,9 @@ impl Scanner {
         let mut batch = Batch::new();
         let mut last_steady = None;
         for (count, rows) in index.rows.chunks_mut(BATCH).enumerate() {
-            if let Some(columns) = &self.fields.steady {
+            if let Some(columns) = self.fields.steady.clone() {
                 for row in &mut *rows {
-                    let steady = row.raw(text, starts, columns);
+                    let steady = row.raw(text, starts, &columns);
                     row.repeats_the_last = last_steady.replace(steady) == Some(steady);
                 }
             }
@@ -251,13 +251,13 @@ impl<'a> Row<'a, '_> {
     }
 
     #[inline]
-    fn parsed(&self, field: Field) -> f64 {
+    pub fn number_or_nan(&self, field: Field) -> f64 {
         self.numbers[field.slot * self.stride]
     }
 
     #[inline]
     pub fn number(&self, field: Field) -> Option<f64> {
-        Some(self.parsed(field)).filter(|value| !value.is_nan())
+        Some(self.number_or_nan(field)).filter(|value| !value.is_nan())
     }
 
     /// The number in a column that is no field, in the usual notations.
@@ -277,7 +277,7 @@ impl<'a> Row<'a, '_> {
     /// A span of time, if the cell holds one.
     #[inline(always)]
     pub fn time(&self, field: Field, unit: Unit) -> Option<Nanos> {
-        cell::span(self.parsed(field), unit)
+        cell::span(self.number_or_nan(field), unit)
     }
 
     /// A span of time. `what` names it in the error.

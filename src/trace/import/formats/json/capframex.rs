@@ -6,7 +6,7 @@ use crate::trace::{
     Error, Source, Unit, UnitFrom,
     import::{
         capture::Capture,
-        formats::presents::{Present, Presenter, Timing, trace_of},
+        formats::presents::{Present, Presenter, Timing, trace_of, vsync_of},
         options::Options,
         table::cell,
     },
@@ -107,7 +107,7 @@ impl CaptureData {
                 in_present_call: self.ms_in_present_api.time(index),
                 cpu_busy: self.cpu_active.time(index),
                 gpu_busy: self.gpu_active.time(index),
-                sync_interval: self.sync_interval.get(index),
+                vsync: vsync_of(self.sync_interval.get(index)),
                 clock: None,
             };
             presenter.add(&present, timing, capture)?;

@@ -142,7 +142,7 @@ impl Format for Rows {
             return Ok(Verdict::Stray);
         };
         self.previous_dt = dt;
-        let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?;
+        let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?.frames.len() - 1;
         self.read_text_cells(row, index, capture);
         self.comments.clear();
         Ok(Verdict::Frame)

@@ -9,12 +9,12 @@ use std::{
 use crate::{
     timestep::Nanos,
     trace::{
-        MAX_FRAME_TIME, Unit,
+        MAX_FRAME_TIME, Unit, Vsync,
         import::{
             capture::{Capture, Disagreement, Skipped},
             formats::{
                 layout::{Format, Verdict},
-                presents::{Present, Presenter, Timing},
+                presents::{Present, Presenter, Timing, vsync_of},
             },
             table::{Field, Row, cell},
         },
@@ -58,7 +58,7 @@ impl Columns {
         if is_dropped || self.displayed_time.is_some_and(|field| row.number(field) == Some(0.0)) {
             return Ok(None);
         }
-        let part = |field: Option<Field>| field.map_or(0.0, |field| row.number(field).unwrap_or(f64::NAN));
+        let part = |field: Option<Field>| field.map_or(0.0, |field| row.number_or_nan(field));
         let total = part(self.delay[0]) + part(self.delay[1]);
         if total.is_nan() {
             return self.check_absent(*row).map(|()| None);
@@ -100,7 +100,7 @@ struct StreamState {
 struct Steady {
     stream: usize,
     is_generated: bool,
-    sync_interval: Option<f64>,
+    vsync: Vsync,
 }
 
 pub struct Rows {
@@ -140,8 +140,8 @@ impl Rows {
             self.streams.resize_with(stream + 1, StreamState::default);
             capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
         }
-        let sync_interval = columns.sync_interval.and_then(|at| row.parse(at));
-        let steady = Steady { stream, is_generated: columns.is_generated(&row), sync_interval };
+        let vsync = vsync_of(columns.sync_interval.and_then(|at| row.parse(at)));
+        let steady = Steady { stream, is_generated: columns.is_generated(&row), vsync };
         self.recent.truncate(MOST_RECENT - 1);
         self.recent.push_front((text.to_vec(), steady));
         Ok(steady)
@@ -191,7 +191,7 @@ impl Format for Rows {
             self.latest = self.read_steady(*row, capture)?;
         }
         self.next_line = capture.line + row.lines();
-        let Steady { stream, is_generated, sync_interval } = self.latest;
+        let Steady { stream, is_generated, vsync } = self.latest;
         let (columns, state) = (&self.columns, &mut self.streams[stream]);
         if is_generated {
             let time = match (columns.timing, state.generated) {
@@ -213,7 +213,7 @@ impl Format for Rows {
             in_present_call: time(columns.in_present_call),
             cpu_busy: time(columns.cpu_busy),
             gpu_busy: time(columns.gpu_busy),
-            sync_interval,
+            vsync,
             clock: columns.clock.and_then(|(field, tick)| Some(row.number(field)? * tick)),
         };
         match (take(&mut state.generated), columns.timing) {
