@@ -34,8 +34,8 @@ use crate::{
     timestep::{MILLISECOND, Nanos},
 };
 
-/// Often enough to read as motion. The scene is the dearest panel in bytes.
-const SCENE_PERIOD: Nanos = 80 * MILLISECOND;
+/// Often enough to read as motion, and no more often than rounds come anyway. The scene is the dearest panel.
+const SCENE_PERIOD: Nanos = 100 * MILLISECOND;
 
 pub const TERMS: &[Term] = &[
     ("raw", "The object where the latest tick left it. Orange, and dotted or outlined."),
