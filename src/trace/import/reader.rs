@@ -4,7 +4,7 @@ use super::{
     capture::{Capture, Skipped},
     formats::{self, Format, Verdict},
     options::Options,
-    table::{Head, MAX_LINE, Row, Scanner, Sheet, cell, plain},
+    table::{Head, MAX_LINE, Row, RowRange, Scanner, Sheet, cell, plain},
 };
 use crate::trace::{Error, Trace};
 
@@ -20,22 +20,22 @@ pub struct Reader {
     /// Text that has not been read yet: all of it until the format is known, then the start of a row.
     pending: Vec<u8>,
     sheet: Sheet,
-    rows: Option<Rows>,
+    table: Option<OpenTable>,
 }
 
 impl Reader {
     pub fn new(options: &Options) -> Self {
-        Self { options: options.clone(), pending: Vec::new(), sheet: Sheet::default(), rows: None }
+        Self { options: options.clone(), pending: Vec::new(), sheet: Sheet::default(), table: None }
     }
 
     /// The text so far, while its format is unknown.
     pub fn unopened(&self) -> Option<&[u8]> {
-        self.rows.is_none().then_some(&self.pending)
+        self.table.is_none().then_some(&self.pending)
     }
 
     /// What scans the coming rows, once the format is known.
     pub fn scanner(&self) -> Option<&Scanner> {
-        self.rows.as_ref().map(|rows| &rows.scanner)
+        self.table.as_ref().map(|table| &table.scanner)
     }
 
     pub fn feed(&mut self, text: &[u8]) -> Result<(), Error> {
@@ -45,8 +45,8 @@ impl Reader {
     /// Takes more text, perhaps with the sheet that the current scanner made of it.
     pub fn feed_scanned(&mut self, mut text: &[u8], sheet: Option<&Sheet>) -> Result<(), Error> {
         // The sheet is of no use if a quoted cell runs on into this text.
-        if let Some((rows, sheet)) = self.rows.as_mut().zip(sheet).filter(|_| self.pending.is_empty()) {
-            text = &text[rows.read(text, sheet)?..];
+        if let Some((table, sheet)) = self.table.as_mut().zip(sheet).filter(|_| self.pending.is_empty()) {
+            text = &text[table.read(text, sheet)?..];
         }
         self.pending.extend_from_slice(text);
         self.read_pending(false)
@@ -56,14 +56,14 @@ impl Reader {
     pub fn expect_growth(&mut self, factor: f64) {
         /// Later rows may be shorter. Room that stays unused is never touched, so it costs no memory.
         const MARGIN: f64 = 1.25;
-        if let Some(rows) = &mut self.rows {
-            rows.capture.expect_growth(factor * MARGIN);
+        if let Some(table) = &mut self.table {
+            table.capture.expect_growth(factor * MARGIN);
         }
     }
 
     /// The frames read since the last piece, if there are any.
     pub fn piece(&mut self) -> Result<Option<Trace>, Error> {
-        self.rows.as_mut().map_or(Ok(None), |rows| rows.capture.piece())
+        self.table.as_mut().map_or(Ok(None), |table| table.capture.piece())
     }
 
     pub fn finish(self) -> Result<Trace, Error> {
@@ -74,23 +74,23 @@ impl Reader {
     pub fn finish_with(mut self, text: &[u8]) -> Result<Trace, Error> {
         self.pending.extend_from_slice(text);
         self.read_pending(true)?;
-        self.rows.ok_or_else(Capture::no_frames)?.capture.finish()
+        self.table.ok_or_else(Capture::no_frames)?.capture.finish()
     }
 
     fn read_pending(&mut self, is_last: bool) -> Result<(), Error> {
-        if self.rows.is_none() {
+        if self.table.is_none() {
             self.open(is_last)?;
         }
-        while let Some(rows) = &mut self.rows {
-            rows.scanner.scan(&self.pending, is_last, &mut self.sheet);
-            let length = rows.read(&self.pending, &self.sheet)?;
+        while let Some(table) = &mut self.table {
+            table.scanner.scan(&self.pending, is_last, &mut self.sheet);
+            let length = table.read(&self.pending, &self.sheet)?;
             self.pending.drain(..length);
             if length == 0 {
                 break;
             }
         }
         if self.pending.len() >= MAX_LINE {
-            return Err(Error::at(self.rows.as_ref().map_or(1, |rows| rows.capture.line), LONG_LINE));
+            return Err(Error::at(self.table.as_ref().map_or(1, |table| table.capture.line), LONG_LINE));
         }
         Ok(())
     }
@@ -103,9 +103,9 @@ impl Reader {
         let Some(text) = is_last.then_some(self.pending.as_slice()).or(whole_lines) else { return Ok(()) };
         let rows = text.split(|byte| b"\r\n".contains(byte)).filter(|line| looks_like_data(line));
         let is_growing = !is_last && self.pending.len() < ENOUGH_TO_JUDGE && rows.count() < ROWS_TO_REFUSE;
-        match Head::new(text, is_growing).and_then(|head| Rows::open(&head, &self.options)) {
-            Ok((rows, offset)) => {
-                self.rows = Some(rows);
+        match Head::new(text, is_growing).and_then(|head| OpenTable::open(&head, &self.options)) {
+            Ok((table, offset)) => {
+                self.table = Some(table);
                 self.pending.drain(..offset);
             }
             Err(_) if is_growing => {}
@@ -125,7 +125,7 @@ fn looks_like_data(line: &[u8]) -> bool {
 const LONG_LINE: &str = "the line is over 256 KiB long, the limit; expected a text file with a row for each frame";
 
 /// A table whose format is known.
-struct Rows {
+struct OpenTable {
     format: Box<dyn Format>,
     scanner: Scanner,
     capture: Capture,
@@ -136,7 +136,7 @@ struct Rows {
     frameless_bytes: usize,
 }
 
-impl Rows {
+impl OpenTable {
     /// Also gives the offset of the first row.
     fn open(head: &Head, options: &Options) -> Result<(Self, usize), Error> {
         let layout = formats::recognise(head, options)?;
@@ -157,18 +157,9 @@ impl Rows {
     /// Reads the rows of a sheet, and returns how much text they took. It stops early where the columns change.
     fn read(&mut self, text: &[u8], sheet: &Sheet) -> Result<usize, Error> {
         let mut rows = self.scanner.rows(text, sheet);
-        while let Some(mut row) = rows.first() {
-            let mut verdict = self.set_aside(&row, row.next() - rows.offset()).transpose();
-            if verdict.is_none() {
-                let count;
-                (count, verdict) = self.format.read_run(rows.clone(), &mut self.capture);
-                if let Some(latest) = rows.take_first(count).last() {
-                    self.width = latest.width();
-                    self.frameless_bytes = 0;
-                }
-            }
-            let Some(verdict) = verdict else { continue };
-            row = rows.next().unwrap_or(row);
+        while let Some(verdict) = self.read_frames(&mut rows)
+            && let Some(row) = rows.next()
+        {
             let verdict = verdict.and_then(|verdict| self.settle(&row, verdict));
             let verdict = verdict.map_err(|message| Error::at(self.capture.line, message))?;
             self.capture.line += row.lines();
@@ -178,6 +169,24 @@ impl Rows {
             }
         }
         Ok(rows.offset())
+    }
+
+    /// Takes rows for as long as they hold frames. Returns what the next is, unless none is left.
+    fn read_frames(&mut self, rows: &mut RowRange) -> Option<Result<Verdict, String>> {
+        loop {
+            let first = rows.first()?;
+            if let Some(verdict) = self.set_aside(&first, first.next() - rows.offset()).transpose() {
+                return Some(verdict);
+            }
+            let run = self.format.read_run(rows.clone(), &mut self.capture);
+            if let Some(latest) = rows.take_first(run.frame_rows).last() {
+                self.width = latest.width();
+                self.frameless_bytes = 0;
+            }
+            if run.ending.is_some() {
+                return run.ending;
+            }
+        }
     }
 
     /// Deals with a row that the format must not read as a frame, if this is one.

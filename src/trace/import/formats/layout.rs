@@ -4,7 +4,7 @@ use crate::trace::{
     Trace,
     import::{
         capture::Capture,
-        table::{Fields, Row, Rows, Scanner},
+        table::{Fields, Row, RowRange, Scanner},
     },
 };
 
@@ -14,7 +14,7 @@ pub trait Format: Send {
     fn read(&mut self, row: &Row, capture: &mut Capture) -> Result<Verdict, String>;
 
     /// Follows each run of rows that held frames. Copying a column at once is faster than a cell at a time.
-    fn read_columns(&mut self, _rows: &Rows, _capture: &mut Capture) {}
+    fn read_columns(&mut self, _rows: &RowRange, _capture: &mut Capture) {}
 
     /// A second look at a row that [`Self::read`] took for a stray, once the run above it is complete.
     fn read_stray(&mut self, _row: &Row, _capture: &mut Capture) -> Result<Verdict, String> {
@@ -28,28 +28,35 @@ pub trait Format: Send {
         false
     }
 
-    /// Reads the first row, and goes on while rows are ordinary and hold frames. Returns how many held one, and what
-    /// the row after those turned out to be, if it was read. It is here so that each format gets a loop of its own.
-    fn read_run(&mut self, mut rows: Rows, capture: &mut Capture) -> (usize, Option<Result<Verdict, String>>) {
-        let (mut count, mut ending) = (0, None);
+    /// Reads the first row, and goes on while rows are ordinary and hold frames. It is here, and not in the reader, so
+    /// that each format is compiled into a loop of its own.
+    fn read_run(&mut self, mut rows: RowRange, capture: &mut Capture) -> Run {
+        let mut run = Run { frame_rows: 0, ending: None };
         for row in rows.clone() {
-            if count > 0 && !row.is_ordinary() {
+            if run.frame_rows > 0 && !row.is_ordinary() {
                 break;
             }
             match self.read(&row, capture) {
-                Ok(Verdict::Frame) => count += 1,
+                Ok(Verdict::Frame) => run.frame_rows += 1,
                 other => {
-                    ending = Some(other);
+                    run.ending = Some(other);
                     break;
                 }
             }
             capture.line += row.lines();
         }
-        if count > 0 {
-            self.read_columns(&rows.take_first(count), capture);
+        if run.frame_rows > 0 {
+            self.read_columns(&rows.take_first(run.frame_rows), capture);
         }
-        (count, ending)
+        run
     }
+}
+
+/// Consecutive rows that held frames.
+pub struct Run {
+    pub frame_rows: usize,
+    /// What the row after them turned out to be, if it was read.
+    pub ending: Option<Result<Verdict, String>>,
 }
 
 /// What a row turned out to be.

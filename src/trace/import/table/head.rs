@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::{
     cell,
     notation::{Mark, Notation, is_number, time_of_day},
-    sheet::{Fields, Scanner, Sheet},
+    scanner::Scanner,
+    sheet::{Fields, Sheet},
     split::{Dialect, Separator},
 };
 use crate::trace::Error;

@@ -46,7 +46,7 @@ pub(super) struct Extent {
     pub lines: u32,
     /// Whether it is surely no comment, has its line end, and is within [`MAX_LINE`].
     pub is_ordinary: bool,
-    /// See [`Row::repeats_the_last`](super::Row::repeats_the_last).
+    /// Whether its steady cells are written just like those of the row above.
     pub repeats_the_last: bool,
 }
 

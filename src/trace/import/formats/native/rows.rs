@@ -10,7 +10,7 @@ use crate::{
         import::{
             capture::{Capture, Skipped},
             formats::layout::{Format, Verdict},
-            table::{self, Field, Fields, Notation, Row, cell, plain},
+            table::{Field, Fields, Notation, Row, RowRange, cell, plain},
         },
     },
 };
@@ -92,7 +92,7 @@ impl Rows {
 
     /// Counts the cells of the latest frames that hold neither a usable number nor nothing, and forgets them.
     #[cold]
-    fn skip_bad_cells(&self, rows: &table::Rows, capture: &mut Capture) {
+    fn skip_bad_cells(&self, rows: &RowRange, capture: &mut Capture) {
         let first = capture.stream().frames.len() - rows.len();
         capture.line -= rows.clone().map(|row| row.lines()).sum::<usize>();
         for (index, row) in (first..).zip(rows.clone()) {
@@ -148,7 +148,7 @@ impl Format for Rows {
         Ok(Verdict::Frame)
     }
 
-    fn read_columns(&mut self, rows: &table::Rows, capture: &mut Capture) {
+    fn read_columns(&mut self, rows: &RowRange, capture: &mut Capture) {
         let mut may_have_bad_cells = false;
         for Numbers { field, column, valid } in &self.columns.numbers {
             let numbers = rows.numbers(*field);
