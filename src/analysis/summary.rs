@@ -2,7 +2,6 @@
 
 use std::{
     cmp::Reverse,
-    ops::Range,
     sync::{Arc, LazyLock},
 };
 
@@ -116,23 +115,20 @@ fn run_lane(trace: &Trace, pool: &[&LaneSpec], mut watch: Option<&mut Watch>, pr
     let mut tally = Tally::<Bulk>::default();
     let mut totals = Totals::default();
     for spec in pool {
-        let mut cursor = Cursor::new(trace, spec);
-        match &mut watch {
-            Some(watch) => {
-                count_frames(
-                    trace,
-                    &mut cursor,
-                    spec.frames.clone(),
-                    &mut tally,
-                    &progress,
-                    #[inline(always)]
-                    |frame| watch.observe(frame),
-                );
-                watch.end_segment();
-            }
-            None => count_frames(trace, &mut cursor, spec.frames.clone(), &mut tally, &progress, |_| {}),
+        let Totals { wall, paused, simulated, dropped } = match &mut watch {
+            Some(watch) => count_frames(
+                trace,
+                spec,
+                &mut tally,
+                &progress,
+                #[inline(always)]
+                |frame| watch.observe(frame),
+            ),
+            None => count_frames(trace, spec, &mut tally, &progress, |_| {}),
+        };
+        if let Some(watch) = &mut watch {
+            watch.end_segment();
         }
-        let Totals { wall, paused, simulated, dropped } = cursor.totals();
         totals.wall += wall;
         totals.paused += paused;
         totals.simulated += simulated;
@@ -147,13 +143,13 @@ fn run_lane(trace: &Trace, pool: &[&LaneSpec], mut watch: Option<&mut Watch>, pr
 #[inline(never)]
 fn count_frames(
     trace: &Trace,
-    cursor: &mut Cursor,
-    frames: Range<usize>,
+    spec: &LaneSpec,
     tally: &mut Tally<Bulk>,
     progress: impl Fn(usize),
     mut visit: impl FnMut(&LaneFrame),
-) {
-    let Range { start: mut told, end } = frames;
+) -> Totals {
+    let mut cursor = Cursor::new(trace, spec);
+    let mut told = spec.frames.start;
     cursor.for_each(
         trace,
         #[inline(always)]
@@ -167,5 +163,6 @@ fn count_frames(
             }
         },
     );
-    progress(end - told);
+    progress(spec.frames.end - told);
+    cursor.totals()
 }
