@@ -78,8 +78,11 @@ pub fn against_polars() {
     let path = file(Format::Observed, MILLION);
     let polars = vec!["python3", "-c", POLARS, &path, "dt_ns", "1"];
     let whole = vec!["python3", "-c", POLARS_WHOLE, &path];
-    let commands = [polars, whole, tickscope("report TRACE", &path), tickscope("tune TRACE", &path)];
-    compare("An observed game", ["polars' scan", "polars, every column", "`report`", "`tune`"], &commands);
+    // It reads the whole file before it cuts, and then has next to nothing to analyse.
+    let reading = tickscope("report TRACE --until 1s", &path);
+    let commands = [polars, whole, reading, tickscope("report TRACE", &path), tickscope("tune TRACE", &path)];
+    let names = ["polars' scan", "polars, every column", "Reading alone", "`report`", "`tune`"];
+    compare("An observed game", names, &commands);
 }
 
 /// Against the first.
