@@ -51,17 +51,24 @@ proptest! {
     #[test]
     fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(prop_oneof![-1_000_000_000..1_000_000_000_i64, -9..5000_i64], 1..200)) {
         let distribution: Distribution = values.iter().copied().collect();
-        let mut one_by_one = Distribution::default();
-        for &value in &values {
-            one_by_one.record(value);
-        }
-        prop_assert!(distribution.values().eq(one_by_one.values()));
         values.sort_unstable();
         for percent in [1, 50, 90, 99, 100] {
             let exact = values[(values.len() * percent).div_ceil(100) - 1];
             prop_assert!((distribution.quantile(percent as f64 / 100.0).unwrap() - exact).abs() <= exact.abs() / 1000);
         }
         prop_assert_eq!(Bins::new(&distribution, (0, 1000), 7).counts.iter().sum::<u64>(), values.len() as u64);
+    }
+
+    #[test]
+    fn counting_in_bulk_gives_what_counting_one_by_one_gives(
+        repeats in prop::collection::vec((any::<i64>(), 2..64_u32, prop_oneof![1..3_usize, 1..600_usize]), 0..30),
+    ) {
+        let values = repeats.iter().flat_map(|&(bits, shift, count)| std::iter::repeat_n(bits >> shift, count));
+        let in_bulk: Distribution = values.clone().collect();
+        let mut one_by_one = Distribution::default();
+        values.for_each(|value| one_by_one.record(value));
+        prop_assert!(in_bulk.values().eq(one_by_one.values()));
+        prop_assert_eq!((in_bulk.mean(), in_bulk.range()), (one_by_one.mean(), one_by_one.range()));
     }
 
     #[test]

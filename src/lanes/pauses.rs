@@ -119,3 +119,31 @@ impl Pauses {
             is_long && !is_like(self.length_before) && !is_like(Gap::starting_at(end + 1).extended(frames).length);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*};
+
+    use super::*;
+    use crate::{testing::seeded, timestep::MILLISECOND};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn passing_over_short_gaps_finds_the_pauses_that_judging_each_gap_finds(
+            gaps in vec(prop_oneof![9 => 0..4_usize, 1 => 4..12_usize], 1..300),
+        ) {
+            let ticks: Vec<i64> = gaps.iter().flat_map(|&gap| std::iter::repeat_n(0, gap).chain([1])).collect();
+            let mut frames: Table = ticks.iter().map(|_| 7 * MILLISECOND).collect();
+            ticks.iter().enumerate().for_each(|(index, &ticks)| frames.set_whole(Column::Ticks, index, ticks));
+            let (mut in_bulk, mut singly) = (Pauses::new(16 * MILLISECOND), Pauses::new(16 * MILLISECOND));
+            for index in (0..frames.len()).filter(|&index| ticks[index] == 0) {
+                if index >= singly.gap.end {
+                    singly.judge_gap(&frames, index);
+                }
+                prop_assert_eq!(in_bulk.ticks(&frames, index).is_none(), singly.is_paused, "frame {}", index);
+            }
+        }
+    }
+}
