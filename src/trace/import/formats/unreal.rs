@@ -80,7 +80,7 @@ impl Format for Rows {
             return Ok(Verdict::Ignored);
         }
         let has_time = row.number(self.frame).is_some() || cell::is_failed_number(row.cell(self.frame.column));
-        if !has_time || self.clock.is_some_and(|clock| row.parse(clock).is_none()) {
+        if !has_time || self.clock.is_some_and(|clock| !row.has_number(clock)) {
             return Ok(Verdict::Stray);
         }
         capture.push(row.span(self.frame, self.unit, "frame time")?)?;

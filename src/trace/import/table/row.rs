@@ -154,13 +154,14 @@ impl<'a> Row<'a, '_> {
         Some(self.number_or_nan(field)).filter(|value| !value.is_nan())
     }
 
-    /// The number in a column that is no field, in the usual notations.
-    #[inline]
-    pub fn parse(&self, column: usize) -> Option<f64> {
-        match self.cell(column) {
-            &[digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
-            cell => Notation::default().parse(str::from_utf8(cell).ok()?),
-        }
+    /// The number in a column that is no field.
+    pub fn parse(&self, column: usize, notation: Notation) -> Option<f64> {
+        notation.parse(str::from_utf8(self.cell(column)).ok()?)
+    }
+
+    /// In any of the usual notations.
+    pub fn has_number(&self, column: usize) -> bool {
+        self.parse(column, Notation::default()).is_some()
     }
 
     /// Whether it is labelled as a statistic of the rows above, as a spreadsheet's last rows are.

@@ -132,3 +132,12 @@ fn one_delay_of_minutes_is_set_aside() {
     assert!(shown(&trace).iter().all(|&delay| delay == 28_467_000) && shown(&trace).len() == trace.frames.len() - 2);
     assert!(trace.notices.len() == 1 && trace.notices[0].contains("1 display delay of 460"), "{:?}", trace.notices);
 }
+
+#[test]
+fn three_decimals_after_a_comma_are_not_thousands_around_a_generated_frame() {
+    let row = |kind: &str| format!("Game.exe,1,0x1,{kind},8.333,16.6667,10.617,5.25\n");
+    let header = "Application,ProcessID,SwapChainAddress,FrameType,MsBetweenPresents,MsBetweenAppStart,MsCPUBusy,MsUntilDisplayed";
+    let text = format!("{header}\n{}", (row("Intel XeSS-FG") + &row("Application")).repeat(40));
+    let resaved = text.replace(',', ";").replace('.', ",");
+    assert_eq!(shown(&open_text(resaved).unwrap()), shown(&open_text(text).unwrap()));
+}

@@ -86,3 +86,10 @@ fn a_frame_time_that_is_cut_short_in_the_last_column_is_no_frame() {
     assert_eq!(millis("ticks,dt_ns\n1,16000000\n1,17000000\n1,1600000"), [16, 17]);
     assert_eq!(millis("ticks,dt_ns\n1,16000000\n1,17000000\n1,9000000"), [16, 17, 9]);
 }
+
+#[test]
+fn a_later_run_is_read_with_the_decimal_mark_of_the_first() {
+    let run = |x: &str| format!("# tickscope trace 1\ndt_ns;ticks;x\n{}", format!("16666667;1;{x}\n").repeat(2000));
+    let frames = open_text(run("1,5") + &run("10,617")).unwrap().frames;
+    assert_eq!([frames.get(Column::X, 0), frames.get(Column::X, 3999)], [Some(1.5), Some(10.617)]);
+}

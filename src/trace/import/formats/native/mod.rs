@@ -51,7 +51,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     let mut trace = settings.trace;
     trace.source = Source::table(format, names[dt], Unit::Ns, UnitFrom::Format);
     trace.events = settings.events.into_iter().map(|event| (0, event)).collect();
-    let rows = Rows::new(columns, names[dt]);
+    let rows = Rows::new(columns, names[dt], head.notation(index + 1, dt));
     Ok(Some(Layout::below(index, rows, Scanner { dialect: head.dialect, fields }, trace)))
 }
 

@@ -68,14 +68,16 @@ pub struct Rows {
     columns: Columns,
     /// In plain form.
     dt_name: String,
+    /// The first run's, which a later run's columns are taken to share.
+    notation: Notation,
     /// Those since the last frame, which may be the next run's settings.
     comments: Vec<String>,
     previous_dt: f64,
 }
 
 impl Rows {
-    pub fn new(columns: Columns, dt_name: &str) -> Self {
-        Self { columns, dt_name: plain(dt_name), comments: Vec::new(), previous_dt: 0.0 }
+    pub fn new(columns: Columns, dt_name: &str, notation: Notation) -> Self {
+        Self { columns, dt_name: plain(dt_name), notation, comments: Vec::new(), previous_dt: 0.0 }
     }
 
     /// A row may leave out its last cells. But `print(x, y)` or a row that a restart cut off must not pass for one.
@@ -178,7 +180,7 @@ impl Format for Rows {
         self.comments.iter().filter_map(|comment| version(comment)).try_for_each(|it| check_version(&it))?;
         let settings = Settings::parse(&take(&mut self.comments));
         let mut fields = Fields::default();
-        self.columns = Columns::find(&names, dt, |column| fields.add(column, Notation::default()));
+        self.columns = Columns::find(&names, dt, |column| fields.add(column, self.notation));
         for notice in settings.trace.notices.into_iter().chain(self.columns.notice_of_unknown(&names)) {
             capture.notice(notice);
         }

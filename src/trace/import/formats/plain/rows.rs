@@ -111,7 +111,7 @@ impl Rows {
     /// A row of the table that lacks its time is an error, since a frame would go missing. Other lines are strays.
     #[cold]
     fn read_untimed(&mut self, row: &Row, capture: &mut Capture, width: usize) -> Result<Verdict, String> {
-        let is_row = row.width() == width && (0..width).any(|column| row.parse(column).is_some());
+        let is_row = row.width() == width && (0..width).any(|column| row.has_number(column));
         if !is_row || !self.label.is_usual(row, self.field.column) || self.is_stray(row) || row.is_footer() {
             return Ok(self.skip(row, capture));
         }
@@ -177,7 +177,7 @@ impl Rows {
             if self.recent.previous.is_some() && self.reading == Reading::FrameTimes {
                 capture.stream().set_apart(self.unit);
             }
-        } else if (0..row.width()).any(|column| row.parse(column).is_some()) {
+        } else if (0..row.width()).any(|column| row.has_number(column)) {
             self.recent.skipped_line = Some(capture.line);
         } else if self.header.as_ref().is_some_and(|header| *header == plain(&cell::text(row.line()))) {
             self.recent.other_header = None;
@@ -294,7 +294,7 @@ impl Format for Rows {
             return Ok(self.skip(row, capture));
         }
         if let Shape::Table { header_width: Some(width), .. } = self.shape
-            && (width..row.width()).any(|column| row.parse(column).is_some())
+            && (width..row.width()).any(|column| row.has_number(column))
         {
             return Err(Head::too_wide(row.width(), width));
         }

@@ -64,7 +64,8 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
     });
 
     let mut fields = Fields::default();
-    let mut field = |column| fields.add(column, head.notation(index + 1, column).in_unit(Unit::Ms));
+    let notation = |column| head.notation(index + 1, column).in_unit(Unit::Ms);
+    let mut field = |column| fields.add(column, notation(column));
     let mut optional = |names: &[&str]| find(names).map(&mut field);
     let [sync_interval, frame_type] = ["syncinterval", "frametype"].map(|name| header.column(name));
     let steady = key.into_iter().chain([sync_interval, frame_type]).flatten();
@@ -75,7 +76,7 @@ pub fn recognise(head: &Head, options: &Options) -> Result<Option<Layout>, Error
         cpu_busy: optional(&["mscpubusy", "cpubusy"]),
         gpu_busy: optional(&["msgpubusy", "gpubusy", "msgpuactive"]),
         clock: clock.map(&mut field).zip(clock_tick),
-        between_presents: header.column("msbetweenpresents").filter(|_| delay.len() > 1),
+        between_presents: header.column("msbetweenpresents").filter(|_| delay.len() > 1).map(|at| (at, notation(at))),
         interval: [0, 1].map(|part| interval.get(part).copied().map(&mut field)),
         delay: [0, 1].map(|part| delay.get(part).copied().map(&mut field)),
         dropped: header.column("dropped"),

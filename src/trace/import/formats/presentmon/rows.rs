@@ -16,7 +16,7 @@ use crate::{
                 layout::{Format, Verdict},
                 presents::{Present, Presenter, Timing, vsync_of},
             },
-            table::{Field, Row, cell},
+            table::{Field, Notation, Row, cell},
         },
     },
 };
@@ -41,7 +41,7 @@ pub struct Columns {
     /// With the nanoseconds in its unit.
     pub clock: Option<(Field, f64)>,
     /// Only where a generated present cuts the delay's first part short.
-    pub between_presents: Option<usize>,
+    pub between_presents: Option<(usize, Notation)>,
     pub dropped: Option<usize>,
     pub sync_interval: Option<usize>,
     pub frame_type: Option<usize>,
@@ -83,7 +83,7 @@ impl Columns {
 
     /// Read only around generated frames, so not parsed ahead.
     fn between_presents(&self, row: Row) -> Nanos {
-        let millis = self.between_presents.and_then(|at| row.parse(at));
+        let millis = self.between_presents.and_then(|(at, notation)| row.parse(at, notation));
         millis.and_then(|millis| cell::span(millis, Unit::Ms)).unwrap_or(0)
     }
 }
@@ -140,7 +140,7 @@ impl Rows {
             self.streams.resize_with(stream + 1, StreamState::default);
             capture.stream().clock.on_disagreement.clone_from(&self.disagreement);
         }
-        let vsync = vsync_of(columns.sync_interval.and_then(|at| row.parse(at)));
+        let vsync = vsync_of(columns.sync_interval.and_then(|at| row.parse(at, Notation::default())));
         let steady = Steady { stream, is_generated: columns.is_generated(&row), vsync };
         self.recent.truncate(MOST_RECENT - 1);
         self.recent.push_front((text.to_vec(), steady));
@@ -168,7 +168,7 @@ impl Rows {
             return Ok(Verdict::Ignored);
         }
         // OCAT's rows are far shorter than its header, but every row holds many numbers.
-        let numbers = (0..row.width()).filter(|&column| row.parse(column).is_some()).count();
+        let numbers = (0..row.width()).filter(|&column| row.has_number(column)).count();
         if row.number(field).is_none() && (4 * numbers < self.columns.width || row.is_footer()) {
             return Ok(Verdict::Stray);
         }
