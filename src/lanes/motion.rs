@@ -15,19 +15,18 @@ pub struct Vector {
 }
 
 impl Vector {
-    /// A game that moves along one axis may leave the other out.
+    /// A game that moves along one axis may leave the other's column out, but half of a position is no position.
     #[inline(always)]
     pub fn read(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
-        let whole = Self { x: frames.get_or_nan(x, index), y: frames.get_or_nan(y, index) };
-        if whole.x.is_nan() | whole.y.is_nan() { whole.along_one_axis() } else { Some(whole) }
+        let both = Self { x: frames.get_or_nan(x, index), y: frames.get_or_nan(y, index) };
+        if both.x.is_nan() | both.y.is_nan() { Self::read_one_axis(frames, [x, y], index) } else { Some(both) }
     }
 
-    #[cold]
-    fn along_one_axis(self) -> Option<Self> {
-        match (self.x.is_nan(), self.y.is_nan()) {
-            (true, true) => None,
-            (true, false) => Some(Self { x: 0.0, ..self }),
-            (false, _) => Some(Self { y: 0.0, ..self }),
+    fn read_one_axis(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
+        match (frames.has(x), frames.has(y)) {
+            (true, false) => Some(Self { x: frames.get(x, index)?, y: 0.0 }),
+            (false, true) => Some(Self { x: 0.0, y: frames.get(y, index)? }),
+            _ => None,
         }
     }
 
@@ -232,5 +231,20 @@ impl Motion {
         let margin = self.rounding() / stride;
         let is_near = aside.dot(aside) <= allowed * allowed && (amount - 1.0).abs() <= burst as f64 + 1.5 + margin;
         is_near.then_some(Moment { amount, margin })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_axis_is_zero_only_if_the_game_never_records_it() {
+        let mut frames: Table = [1, 1].into_iter().collect();
+        frames.set(Column::X, 0, 2.0);
+        frames.set(Column::X, 1, 3.0);
+        assert_eq!(Vector::read(&frames, CURRENT, 1), Some(Vector { x: 3.0, y: 0.0 }));
+        frames.set(Column::Y, 0, 300.0);
+        assert_eq!(Vector::read(&frames, CURRENT, 1), None);
     }
 }

@@ -115,6 +115,15 @@ fn the_ticks_export_does_not_depend_on_the_frame_rate() {
 }
 
 #[test]
+fn the_ticks_export_leaves_an_unknown_coordinate_empty() {
+    let scratch = Scratch::new();
+    let trace = scratch.write("run.csv", "dt_ns,ticks,x,y\n16666667,1,1,300\n16666667,1,2,\n16666667,1,NA,300\n");
+    let export = stdout(&["export", &trace, "--to", "ticks"]);
+    assert_eq!(column(&export, "x"), ["1.000000", "2.000000", ""]);
+    assert_eq!(column(&export, "y"), ["300.000000", "", "300.000000"]);
+}
+
+#[test]
 fn perfetto_slices_tile_the_run_and_triggers_are_instants() {
     let export: Value = serde_json::from_str(&stdout(&["export", HITCHY, "--to", "perfetto"])).unwrap();
     let events = |phase| export["traceEvents"].as_array().unwrap().iter().filter(move |event| event["ph"] == phase);

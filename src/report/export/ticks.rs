@@ -6,7 +6,7 @@ use super::{Sink, only_lane};
 use crate::{
     lanes::{
         Cursor, LaneFrame, Plan, Segment,
-        motion::{CURRENT, PREVIOUS, Vector},
+        motion::{CURRENT, PREVIOUS},
     },
     scene::Scene,
     trace::{Event, Trace},
@@ -37,10 +37,10 @@ fn write_game(trace: &Trace, segment: &Segment, sink: &mut Sink, progress: &dyn 
             tick += 1;
             sink.number(tick);
             let columns = [CURRENT, PREVIOUS].get(later_ticks as usize).copied();
-            match columns.and_then(|columns| Vector::read(&trace.frames, columns, index)) {
-                Some(position) => write_decimals(sink, [position.x, position.y]),
-                None => {
-                    sink.text(",,");
+            for axis in 0..2 {
+                match columns.and_then(|columns| trace.frames.get(columns[axis], index)) {
+                    Some(coordinate) => write_decimals(sink, [coordinate]),
+                    None => _ = sink.text(","),
                 }
             }
             sink.text(",,,").number(segment.number).text("\n");
