@@ -61,12 +61,14 @@ local strerror = bind("const char *", "strerror", "int")
 ---@field create fun(path: string): integer A new file's descriptor, or -1. It never replaces a file.
 ---@field open_stream fun(path: string): integer?, boolean? A FIFO or device; nil, true if it has no reader.
 ---@field protect fun(descriptor: integer) Keeps a pipe's reader from harming the game.
+---@field allow_samples fun() Lets the profiler's signal through.
 ---@field write fun(descriptor: integer, bytes: ffi.cdata*, count: integer): integer What fits now, or -1 on failure.
 
 ---@return System
 local function unix()
   local O_WRONLY, POLLOUT, SIGPIPE, SIG_IGN = 1, 4, 13, 1
   local O_NONBLOCK = ffi.os == "Linux" and 2048 or 4
+  local SIGPROF, SIG_UNBLOCK = 27, ffi.os == "Linux" and 1 or 2
   local PIPE_BUF = 512 -- a pipe that is ready takes this much without blocking
   local fopen = bind("void *", "fopen", "const char *, const char *")
   local fileno = bind("int", "fileno", "void *")
@@ -76,6 +78,8 @@ local function unix()
   local fsync = bind("int", "fsync", "int")
   local poll = bind("int", "poll", "void *, unsigned long, int")
   local signal = bind("void", "signal", "int, intptr_t")
+  local sigaddset = bind("int", "sigaddset", "void *, int")
+  local sigprocmask = bind("int", "sigprocmask", "int, const void *, void *")
   ---@type any
   local request = ffi.new("struct { int descriptor; short events, answer; }")
   return {
@@ -91,6 +95,12 @@ local function unix()
       close(descriptor)
     end,
     protect = function() signal(SIGPIPE, SIG_IGN) end,
+    -- LÖVE starts with every signal blocked if it found no sound device.
+    allow_samples = function()
+      local signals = ffi.new("uint64_t[16]")
+      sigaddset(signals, SIGPROF)
+      sigprocmask(SIG_UNBLOCK, signals, nil)
+    end,
     write = function(descriptor, bytes, count)
       request.descriptor, request.events = descriptor, POLLOUT
       if poll(request, 1, 0) < 1 then return 0 end
@@ -128,6 +138,7 @@ local function windows()
     create = function(path) return wopen(wide(path), O_WRONLY + O_CREAT + O_EXCL + O_BINARY, READ_AND_WRITE) end,
     open_stream = function() return nil end,
     protect = function(descriptor) set_pipe_mode(handle_of(descriptor), ffi.new("int[1]", PIPE_NOWAIT), nil, nil) end,
+    allow_samples = function() end,
     write = function(descriptor, bytes, count)
       local worked = write_file(handle_of(descriptor), bytes, math.min(count, PIPE_SIZE), written, nil) ~= 0
       return worked and written[0] or -1
@@ -335,6 +346,7 @@ local function start_profiler()
   local found, module = pcall(require, "jit.profile")
   if not found or os.getenv("TICKSCOPE_BLAME") == "0" then return end
   profiler, sampled_until = module, now()
+  system.allow_samples()
   -- By line, every 4 ms. LuaJIT ends the process on an error in the callback.
   module.start("li4", function(thread, samples, state) pcall(take_sample, thread, samples, state) end)
 end

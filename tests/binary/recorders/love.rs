@@ -177,6 +177,20 @@ fn a_slow_frame_is_blamed_on_its_line_the_collector_or_waiting() {
 }
 
 #[test]
+fn a_busy_line_is_blamed_even_if_the_game_starts_with_its_signals_blocked() {
+    let main = "local ffi = require('ffi')
+        ffi.cdef('int sigfillset(void *); int sigprocmask(int, const void *, void *);')
+        local all = ffi.new('uint64_t[16]'); ffi.C.sigfillset(all); ffi.C.sigprocmask(ffi.os == 'Linux' and 0 or 1, all, nil)
+        require('tickscope')
+        function love.update()
+          if frame == 20 then local stop = os.clock() + 0.15; repeat until os.clock() > stop end
+          finish(30)
+        end";
+    let Some(run) = play(main) else { return };
+    assert_eq!(run.column("blame")[20], "main.lua:6");
+}
+
+#[test]
 fn the_pipe_gets_only_traces_across_a_restart_and_a_threads_print() {
     let main = "require('tickscope')
         function love.update()
