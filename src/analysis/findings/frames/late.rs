@@ -16,6 +16,7 @@ use crate::{
         },
         words::{count, duration, fps, percent},
     },
+    rank::median,
     timestep::Nanos,
     trace::{Table, Trace, Vsync},
 };
@@ -40,7 +41,7 @@ pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Optio
     let evidence = evidence(hitches);
     let lengths = || hitches.iter().map(|late| trace.frames.dt(late.index));
     let (shortest, longest) = (lengths().min()?, lengths().max()?);
-    let norm = duration(trace.frames.dt(evidence.worst_frame) - evidence.worst);
+    let norm = duration(median(hitches.iter().map(|late| trace.frames.dt(late.index) - late.excess))?);
     let took = match (duration(shortest), duration(longest)) {
         (shortest, longest) if shortest == longest => longest,
         (shortest, longest) => format!("{shortest} to {longest}"),
@@ -64,12 +65,11 @@ pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Optio
 
 /// The time between late frames, if it is steady.
 fn rhythm(frames: &Table, late: &[Late]) -> Option<Nanos> {
-    let mut gaps: Vec<Nanos> =
+    let gaps: Vec<Nanos> =
         late.windows(2).take(100).map(|pair| frames.time(pair[1].index) - frames.time(pair[0].index)).collect();
-    gaps.sort_unstable();
-    let median = *gaps.get(gaps.len() / 2)?;
-    let steady = gaps.iter().filter(|&&gap| (gap - median).abs() <= median / 8).count();
-    (steady >= 2 && 5 * steady >= 4 * gaps.len()).then_some(median)
+    let usual = median(gaps.iter().copied())?;
+    let steady = gaps.iter().filter(|&&gap| (gap - usual).abs() <= usual / 8).count();
+    (steady >= 2 && 5 * steady >= 4 * gaps.len()).then_some(usual)
 }
 
 fn rhythm_sentence(gap: Option<Nanos>) -> String {

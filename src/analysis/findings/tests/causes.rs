@@ -308,3 +308,13 @@ fn hiding_hitches_among_slower_frames_mends_nothing() {
     let diff = Diff::new(run(FRAME_MS), run(45.0));
     assert_eq!(diff.findings.iter().map(|found| found.change).collect::<Vec<_>>(), [Trend::Changed]);
 }
+
+#[test]
+fn hitches_are_set_against_the_frames_that_most_of_them_came_among() {
+    let calm = [FRAME_MS; 200];
+    let trace =
+        frames([&calm[..], &[150.0], &calm, &[150.0], &calm, &[350.0; 20], &[4000.0], &[350.0; 20], &calm].concat());
+    let analysis = analyse(&trace, &[]);
+    let hitch = analysis.account.findings.iter().find(|finding| finding.cause == Cause::Hitch).unwrap();
+    assert_says(&hitch.summary, "3 frames took 150 ms to 4.00 s among frames of 16.7 ms");
+}
