@@ -23,6 +23,8 @@ use crate::{
     trace::Trace,
 };
 
+const REPORT_ON_A_PART: &str = "Report on the frames with unexplained motion alone, with --from and --until.";
+
 #[derive(Debug, Clone, Serialize)]
 pub struct Account {
     /// About the game, with the one that explains most first.
@@ -99,7 +101,8 @@ impl<'a> Survey<'a> {
         findings.sort_by(|a, b| b.impact_ms.total_cmp(&a.impact_ms));
 
         let games: Vec<&LaneSummary> = games.iter().map(|&(lane, _)| lane).collect();
-        let mut unchecked = self.unchecked(&games, diagnosis);
+        let has_unexplained = findings.iter().any(|finding| finding.cause == Cause::Unexplained);
+        let mut unchecked = self.unchecked(&games, diagnosis, has_unexplained);
         unchecked.retain(|unchecked| findings.iter().all(|finding| finding.cause != unchecked.cause));
         let what_ifs = what_ifs.iter().flat_map(|(lane, watch)| watch.findings(lane, by_frames)).collect();
         let included = self.included(&findings, &games);
@@ -143,10 +146,16 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn unchecked(&self, games: &[&LaneSummary], diagnosis: &Diagnosis) -> Vec<Unchecked> {
+    fn unchecked(&self, games: &[&LaneSummary], diagnosis: &Diagnosis, has_unexplained: bool) -> Vec<Unchecked> {
+        // The blend is fitted to most of a run, so a wrong one may be what spoils the rest.
+        let blend_may_vary = has_unexplained && games.iter().any(|lane| lane.measures_motion());
+        let is_blend = |cause| matches!(cause, Cause::ReversedBlend | Cause::StalePrevious | Cause::UnscaledBlend);
         let lack = |cause: Cause| {
             let of_mistake = diagnosis.unchecked.iter().find(|&&(kind, _)| cause == kind.into());
-            of_mistake.map(|&(_, remedy)| remedy).or_else(|| coverage::lack(cause, self.trace, &self.slow, games))
+            of_mistake
+                .map(|&(_, remedy)| remedy)
+                .or_else(|| coverage::lack(cause, self.trace, &self.slow, games))
+                .or((blend_may_vary && is_blend(cause)).then_some(REPORT_ON_A_PART))
         };
         Cause::ALL.iter().filter_map(|&cause| Some(Unchecked { cause, remedy: lack(cause)? })).collect()
     }

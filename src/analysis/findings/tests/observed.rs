@@ -100,3 +100,19 @@ fn a_game_that_outruns_the_clock_is_not_told_about_a_filter_that_it_lacks() {
     let analysis = analyse(&server(40.0), &[]);
     assert!(!causes(&analysis).is_empty() && !causes(&analysis).contains(&RateMismatch));
 }
+
+#[test]
+fn a_blend_that_is_wrong_in_only_a_part_of_the_run_is_not_cleared() {
+    let mut trace = calm_game().record();
+    let reversed = TestGame { mistake: Some(Kind::ReversedBlend), ..calm_game() }.record();
+    let (first, end) = (trace.frames.len() * 7 / 8, trace.frames.len());
+    for (index, column) in (first..end).flat_map(|index| [(index, DrawnX), (index, DrawnY)]) {
+        trace.frames.set(column, index, reversed.frames.get(column, index).unwrap());
+    }
+    let whole = analyse(&trace, &[]);
+    only(&whole, Unexplained);
+    assert_says(whole.account.lack(ReversedBlend).unwrap(), "--from");
+
+    trace.cut(trace.frames.time(first), i64::MAX).unwrap();
+    assert!(causes(&analyse(&trace, &[])).contains(&ReversedBlend));
+}
