@@ -93,3 +93,12 @@ fn a_later_run_is_read_with_the_decimal_mark_of_the_first() {
     let frames = open_text(run("1,5") + &run("10,617")).unwrap().frames;
     assert_eq!([frames.get(Column::X, 0), frames.get(Column::X, 3999)], [Some(1.5), Some(10.617)]);
 }
+
+#[test]
+fn a_number_that_cannot_be_in_its_column_is_unknown() {
+    let rows = ["2,5,-1.5", "1.5,5,1", "-1,5,1", "5e9,5,1", "1,-5,1", "1,1e15,1", "1,5,1e999"];
+    let trace = open_text(format!("dt_ns,ticks,tick_ns,x\n{}", lines(rows.len(), |n| format!("16666667,{}", rows[n]))));
+    let Trace { frames, notices, .. } = trace.unwrap();
+    assert_eq!([Column::Ticks, Column::TickWork, Column::X].map(|column| frames.values(column).count()), [4, 5, 6]);
+    assert_eq!(notices, ["skipped 6 cells that hold no usable number; the first is \"1.5\" on line 3"]);
+}

@@ -1,12 +1,13 @@
 //! The rows of a trace, and whatever else a game prints among them.
 
-use std::{mem::take, ops::RangeInclusive};
+use std::mem::take;
 
 use super::settings::{Settings, check_version, comment, version};
 use crate::{
     timestep::MILLISECOND,
     trace::{
         Column, Kind, MAX_FRAME_TIME, Unit,
+        cells::nearest,
         import::{
             capture::{Capture, Skipped},
             formats::layout::{Format, Verdict},
@@ -23,7 +24,6 @@ const MAX_COMMENTS: usize = 64;
 pub struct Numbers {
     field: Field,
     pub column: Column,
-    valid: RangeInclusive<f64>,
 }
 
 /// Where a header puts the columns of [`Column::ALL`].
@@ -42,10 +42,7 @@ impl Columns {
         let (labels, numbers): (Vec<_>, Vec<_>) = found.partition(|(_, column)| column.kind() == Kind::Label);
         Self {
             dt: field(dt),
-            numbers: numbers
-                .into_iter()
-                .map(|(at, column)| Numbers { field: field(at), column, valid: valid_range(column) })
-                .collect(),
+            numbers: numbers.into_iter().map(|(at, column)| Numbers { field: field(at), column }).collect(),
             labels,
             events: position(EVENTS),
             width: names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1,
@@ -98,11 +95,11 @@ impl Rows {
         let first = capture.stream().frames.len() - rows.len();
         capture.line -= rows.clone().map(|row| row.lines()).sum::<usize>();
         for (index, row) in (first..).zip(rows.clone()) {
-            for Numbers { field, column, valid } in &self.columns.numbers {
-                let is_usable = row.number(*field).is_some_and(|value| valid.contains(&value));
+            for &Numbers { field, column } in &self.columns.numbers {
+                let is_usable = row.number(field).is_some_and(|value| !has_senseless_number(column, &[value]));
                 if !is_usable && !cell::is_absent(row.cell(field.column)) {
                     capture.skip(Skipped::BadCell, row.cell(field.column));
-                    capture.stream().frames.unset(*column, index);
+                    capture.stream().frames.unset(column, index);
                 }
             }
             capture.line += row.lines();
@@ -128,12 +125,17 @@ impl Rows {
     }
 }
 
-/// The numbers that make sense in a column.
-fn valid_range(column: Column) -> RangeInclusive<f64> {
+/// Whether any of them cannot be in this column. NaN stands for no number, and passes.
+#[expect(clippy::float_cmp, reason = "a count is exactly whole")]
+fn has_senseless_number(column: Column, numbers: &[f64]) -> bool {
+    // With no early exit, it takes several numbers at once.
+    fn any(numbers: &[f64], is_senseless: impl Fn(f64) -> bool) -> bool {
+        numbers.iter().fold(false, |any, &value| any | (!value.is_nan() & is_senseless(value)))
+    }
     match column.kind() {
-        Kind::Time => 0.0..=MAX_FRAME_TIME as f64,
-        Kind::Count => 0.0..=f64::from(u32::MAX),
-        Kind::Length | Kind::Label => f64::MIN..=f64::MAX,
+        Kind::Time => any(numbers, |time| !(0.0..=MAX_FRAME_TIME as f64).contains(&time)),
+        Kind::Count => any(numbers, |count| f64::from(nearest(count) as u32) != count),
+        Kind::Length | Kind::Label => any(numbers, f64::is_infinite),
     }
 }
 
@@ -152,12 +154,10 @@ impl Format for Rows {
 
     fn read_columns(&mut self, rows: &RowRange, capture: &mut Capture) {
         let mut may_have_bad_cells = false;
-        for Numbers { field, column, valid } in &self.columns.numbers {
-            let numbers = rows.numbers(*field);
-            capture.stream().frames.set_latest(*column, numbers);
-            // With no early exit, this takes several numbers at once.
-            let is_outside = |any: bool, value: &f64| any | (value < valid.start()) | (value > valid.end());
-            may_have_bad_cells |= numbers.iter().fold(rows.may_have_text(*field), is_outside);
+        for &Numbers { field, column } in &self.columns.numbers {
+            let numbers = rows.numbers(field);
+            capture.stream().frames.set_latest(column, numbers);
+            may_have_bad_cells |= rows.may_have_text(field) || has_senseless_number(column, numbers);
         }
         if may_have_bad_cells {
             self.skip_bad_cells(rows, capture);
