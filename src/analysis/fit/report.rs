@@ -137,7 +137,9 @@ fn unknown(trace: &Trace, game: &GameLoop) -> Vec<String> {
         && largest_burst() == Some(i64::from(limit) - 1)
     {
         sentences.push(format!(
-            "The clamp of {limit} never ran its last tick before the next frame, which is what rounding in floats does."
+            "The clamp is inferred to be {limit} steps, though no frame ran over {} ticks. In floats, a clamped \
+             accumulator often falls just short of its last step, which is harmless.",
+            limit - 1
         ));
     }
     if game.stepping == Stepping::Accumulator && !game.reached_limit {
