@@ -15,19 +15,30 @@ pub struct Vector {
 }
 
 impl Vector {
+    /// The loops that read every frame use this, since an `Option` of two floats is slow to pass around.
+    const UNKNOWN: Self = Self { x: f64::NAN, y: f64::NAN };
+
     /// A game that moves along one axis may leave the other's column out, but half of a position is no position.
     #[inline(always)]
-    pub fn read(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
-        let both = Self { x: frames.get_or_nan(x, index), y: frames.get_or_nan(y, index) };
-        if both.x.is_nan() | both.y.is_nan() { Self::read_one_axis(frames, [x, y], index) } else { Some(both) }
+    fn read_or_unknown(frames: &Table, [x, y]: [Column; 2], index: usize) -> Self {
+        let mut read = Self { x: frames.get_or_nan(x, index), y: frames.get_or_nan(y, index) };
+        if !read.is_known() {
+            match (frames.has(x), frames.has(y)) {
+                (true, false) => read.y = 0.0,
+                (false, true) => read.x = 0.0,
+                _ => {}
+            }
+        }
+        read
     }
 
-    fn read_one_axis(frames: &Table, [x, y]: [Column; 2], index: usize) -> Option<Self> {
-        match (frames.has(x), frames.has(y)) {
-            (true, false) => Some(Self { x: frames.get(x, index)?, y: 0.0 }),
-            (false, true) => Some(Self { x: 0.0, y: frames.get(y, index)? }),
-            _ => None,
-        }
+    pub fn read(frames: &Table, columns: [Column; 2], index: usize) -> Option<Self> {
+        Some(Self::read_or_unknown(frames, columns, index)).filter(|read| read.is_known())
+    }
+
+    #[inline(always)]
+    fn is_known(self) -> bool {
+        !(self.x.is_nan() | self.y.is_nan())
     }
 
     #[inline]
@@ -87,24 +98,34 @@ impl Sighting {
 }
 
 /// Reads sightings in frame order.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Watcher {
-    latest: Option<Vector>,
-    previous: Option<Vector>,
+    latest: Vector,
+    previous: Vector,
+}
+
+impl Default for Watcher {
+    fn default() -> Self {
+        Self { latest: Vector::UNKNOWN, previous: Vector::UNKNOWN }
+    }
 }
 
 impl Watcher {
     #[inline(always)]
     pub fn look(&mut self, frames: &Table, index: usize, ticks: u64) -> Option<Sighting> {
-        let current = Vector::read(frames, CURRENT, index);
-        let before = std::mem::replace(&mut self.latest, current);
-        // A recorder that keeps no previous state still shows it in a frame of one tick.
-        self.previous = Vector::read(frames, PREVIOUS, index).or(match ticks {
-            0 => self.previous,
-            1 => before,
-            _ => None,
-        });
-        Some(Sighting { previous: self.previous?, current: current?, drawn: Vector::read(frames, DRAWN, index)? })
+        let current = Vector::read_or_unknown(frames, CURRENT, index);
+        let mut previous = Vector::read_or_unknown(frames, PREVIOUS, index);
+        if !previous.is_known() {
+            // A recorder that keeps no previous state still shows it in a frame of one tick.
+            previous = match ticks {
+                0 => self.previous,
+                1 => self.latest,
+                _ => Vector::UNKNOWN,
+            };
+        }
+        *self = Self { latest: current, previous };
+        let drawn = Vector::read_or_unknown(frames, DRAWN, index);
+        (previous.is_known() && current.is_known() && drawn.is_known()).then_some(Sighting { previous, current, drawn })
     }
 }
 

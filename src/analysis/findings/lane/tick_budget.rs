@@ -40,7 +40,7 @@ pub struct TickBudget {
 }
 
 impl TickBudget {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, index: usize, ticks: Ticks, made_a_hitch: bool) {
         self.ticking_frames += 1;
         let over = ticks.work - (TIGHT_SHARE * ticks.simulated as f64) as Nanos;

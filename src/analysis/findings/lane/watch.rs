@@ -50,6 +50,13 @@ struct Previous {
     had_trigger: bool,
 }
 
+impl Previous {
+    #[inline(always)]
+    fn of(frame: &LaneFrame, ticks: Ticks) -> Self {
+        Self { index: frame.index, lag: frame.lag, ticks, had_trigger: frame.trigger.is_some() }
+    }
+}
+
 pub struct Watch<'a> {
     trace: &'a Trace,
     start_ups: &'a StartUps,
@@ -115,8 +122,8 @@ impl<'a> Watch<'a> {
         }
         self.running += frame.dt;
         let ticks = self.ticks(frame);
-        let now = Previous { index: frame.index, lag: frame.lag, ticks, had_trigger: frame.trigger.is_some() };
-        let previous = self.previous.replace(now).unwrap_or_else(|| self.start_afresh(now));
+        let previous = self.previous.unwrap_or_else(|| self.start_afresh(frame));
+        self.previous = Some(Previous::of(frame, ticks));
         if frame.index < self.first_judged {
             return self.lost_time.add_start_up(frame.dropped);
         }
@@ -138,7 +145,7 @@ impl<'a> Watch<'a> {
             self.lost_time.add(frame, lost);
         }
         let Some(error) = frame.error.filter(|&error| error >= visible::ERROR) else { return };
-        if now.had_trigger || previous.had_trigger || lost.abs() >= visible::ERROR {
+        if frame.trigger.is_some() || previous.had_trigger || lost.abs() >= visible::ERROR {
             return;
         }
         // What neither the loop nor its work adds comes from the display, which the frames' findings cover.
@@ -153,10 +160,10 @@ impl<'a> Watch<'a> {
     }
 
     /// Stands in for the frame before the first of a segment, or the first after a pause.
-    #[cold]
-    fn start_afresh(&mut self, first: Previous) -> Previous {
+    #[inline(always)]
+    fn start_afresh(&mut self, first: &LaneFrame) -> Previous {
         self.first_judged = self.start_ups.skip(first.index);
-        Previous { ticks: Ticks::default(), ..first }
+        Previous::of(first, Ticks::default())
     }
 
     #[inline(always)]
@@ -168,7 +175,7 @@ impl<'a> Watch<'a> {
         Ticks { count: frame.ticks, work, simulated: measured.unwrap_or(step.saturating_mul(frame.ticks as Nanos)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_in_spiral(&mut self, frame: &LaneFrame, before: Ticks) -> bool {
         while self.update_spirals.first().is_some_and(|spiral| spiral.end <= frame.index) {
             self.update_spirals = &self.update_spirals[1..];
@@ -177,7 +184,7 @@ impl<'a> Watch<'a> {
             || (before.work > 0 && self.spirals.offer(frame, before) && self.spirals.is_under_way())
     }
 
-    #[inline]
+    #[inline(always)]
     fn charge_budget(&mut self, previous: &Previous, made_a_hitch: bool) {
         let mut ticks = previous.ticks;
         if let (Cost::Update, Some(step), 0) = (self.cost, self.step, ticks.work) {
