@@ -129,6 +129,15 @@ impl<'a> Row<'a, '_> {
         cell::trim(&self.text[self.separator.trim(self.text, self.extent.span(self.index.starts.as_slice(), column))])
     }
 
+    /// Whether a cell has nothing in it, not even padding.
+    #[inline(always)]
+    pub fn is_empty(&self, column: usize) -> bool {
+        column >= self.width() || {
+            let cell = self.extent.span(self.index.starts.as_slice(), column);
+            cell.is_empty() || cell.start == self.extent.end as usize
+        }
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> {
         (0..self.width()).map(|column| self.cell(column))
     }

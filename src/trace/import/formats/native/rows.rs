@@ -106,8 +106,16 @@ impl Rows {
         }
     }
 
-    #[inline]
-    fn read_text_cells(&self, row: &Row, index: usize, capture: &mut Capture) {
+    /// In nearly every row they are empty.
+    #[inline(always)]
+    fn has_text_cells(&self, row: &Row) -> bool {
+        self.columns.labels.iter().any(|&(at, _)| !row.is_empty(at))
+            || self.columns.events.is_some_and(|at| !row.is_empty(at))
+    }
+
+    #[cold]
+    fn read_text_cells(&self, row: Row, capture: &mut Capture) {
+        let index = capture.stream().frames.len() - 1;
         for &(at, column) in &self.columns.labels {
             let text = row.cell(at);
             if !text.is_empty() {
@@ -146,8 +154,10 @@ impl Format for Rows {
             return Ok(Verdict::Stray);
         };
         self.previous_dt = dt;
-        let index = capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?.frames.len() - 1;
-        self.read_text_cells(row, index, capture);
+        capture.push(row.span(self.columns.dt, Unit::Ns, "frame time")?)?;
+        if self.has_text_cells(row) {
+            self.read_text_cells(*row, capture);
+        }
         self.comments.clear();
         Ok(Verdict::Frame)
     }
