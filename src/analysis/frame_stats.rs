@@ -29,7 +29,7 @@ impl FrameStats {
     pub fn of(trace: &Trace) -> Self {
         let mut stats = Self::new(&trace.frames);
         if trace.has_generated_frames {
-            let shown = (0..stats.count).filter_map(|index| Some(trace.frames.time(index) + trace.display(index)?));
+            let shown = (0..stats.count).filter_map(|index| trace.shown_at(index));
             let stutter = (STUTTER_RATIO * stats.intervals.mean().unwrap_or(0.0)) as Nanos;
             stats.stutters =
                 shown.clone().zip(shown.skip(1)).filter(|(before, after)| after - before > stutter).count();

@@ -127,6 +127,12 @@ impl Trace {
         }
     }
 
+    /// The same on the trace's clock.
+    #[inline(always)]
+    pub fn shown_at(&self, index: usize) -> Option<Nanos> {
+        Some(self.frames.time(index) + self.display(index)?)
+    }
+
     /// A frame's output delay. Zero throughout a source that measures none; none where one that does lacks it.
     #[inline(always)]
     pub fn output(&self, index: usize) -> Option<Nanos> {

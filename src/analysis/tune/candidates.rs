@@ -103,8 +103,7 @@ fn filter_chains(trace: &Trace) -> Vec<Vec<Filter>> {
 
 /// The lowest common refresh rate at whose multiples nearly all frames were displayed.
 fn guess_refresh(trace: &Trace) -> Option<Rate> {
-    let displayed = (0..trace.frames.len().min(REFRESH_SAMPLE))
-        .filter_map(|index| Some(trace.frames.time(index) + trace.display(index)?));
+    let displayed = (0..trace.frames.len().min(REFRESH_SAMPLE)).filter_map(|index| trace.shown_at(index));
     let times: Vec<Nanos> = displayed.collect();
     refresh::common_rates().find(|rate| {
         let period = rate.period();

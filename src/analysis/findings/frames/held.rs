@@ -25,8 +25,8 @@ const IN_FLIGHT: Nanos = 150 * MILLISECOND;
 
 /// The sorted times between frames that were shown, from all over the trace.
 pub fn shown_intervals(trace: &Trace, slow: &SlowFrames) -> Vec<Nanos> {
-    let shown_at = |index: usize| Some(trace.frames.time(index) + trace.display(index)?);
-    let interval = |index: usize| Some(shown_at(index)? - (index.saturating_sub(16)..index).rev().find_map(shown_at)?);
+    let shown_before = |index: usize| (index.saturating_sub(16)..index).rev().find_map(|at| trace.shown_at(at));
+    let interval = |index: usize| Some(trace.shown_at(index)? - shown_before(index)?);
     sorted_sample(slow.judged.clone(), interval)
 }
 
@@ -42,7 +42,7 @@ pub fn finding(trace: &Trace, slow: &SlowFrames) -> Option<Finding> {
     let mut holds = Evidence::default();
     let mut unshown = 0;
     let mut latest: Option<(usize, Nanos)> = None;
-    let shown = judged.clone().filter_map(|index| Some((index, frames.time(index) + trace.display(index)?)));
+    let shown = judged.clone().filter_map(|index| Some((index, trace.shown_at(index)?)));
     for (index, time) in shown.chain([(judged.end, frames.duration())]) {
         let (skipped, since) = match latest.replace((index, time)) {
             Some((previous, since)) => (previous + 1..index, since),

@@ -178,10 +178,7 @@ fn reaches_the_display(trace: &Trace, index: usize) -> bool {
     if trace.basis.display == DisplayBasis::FrameStart {
         return true;
     }
-    let shown = |back: usize| {
-        let at = index.checked_sub(back)?;
-        Some(trace.frames.time(at) + trace.display(at)?)
-    };
+    let shown = |back: usize| trace.shown_at(index.checked_sub(back)?);
     let shown_jump = || Some((shown(0)? - 2 * shown(1)? + shown(2)?).abs());
     shown_jump().is_some_and(|shown| 2 * shown >= jump(&trace.frames, index).max(LEAST_JUMP))
 }

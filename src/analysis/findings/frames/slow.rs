@@ -252,7 +252,7 @@ fn is_absorbed(trace: &Trace, late: Late) -> bool {
     }
     let frames = &trace.frames;
     let around = late.index.saturating_sub(QUEUE_FRAMES + 1)..(late.index + QUEUE_FRAMES + 1).min(frames.len());
-    let shown = around.filter_map(|index| Some(frames.time(index) + trace.display(index)?));
+    let shown = around.filter_map(|index| trace.shown_at(index));
     let longest = shown.clone().zip(shown.skip(1)).map(|(before, after)| after - before).max();
     longest.is_some_and(|longest| longest < frames.dt(late.index) - late.excess * 2 / 5)
 }
