@@ -89,15 +89,10 @@ impl Cells {
 
     /// NaN makes the cell unknown.
     pub fn set(&mut self, index: usize, value: f64) {
-        fn put<T: Copy>(cells: &mut Vec<T>, index: usize, value: T, unknown: T) {
-            while cells.len() <= index {
-                cells.push(unknown);
-            }
-            cells[index] = value;
-        }
+        self.pad_to(index + 1);
         match self {
-            Self::Narrow(cells) if fits(value) => put(cells, index, narrow(value), UNKNOWN),
-            _ => put(self.widened(), index, value, f64::NAN),
+            Self::Narrow(cells) if fits(value) => cells[index] = narrow(value),
+            _ => self.widened()[index] = value,
         }
     }
 
