@@ -66,7 +66,8 @@ impl Stream {
 
     /// Notes an empty line, below which a list may have a footer of bare numbers.
     pub fn set_apart(&mut self, unit: Unit) {
-        self.first_apart.get_or_insert((self.taken_frames + self.frames.len(), unit));
+        let length = self.length();
+        self.first_apart.get_or_insert((length, unit));
     }
 
     pub(super) fn begin_run(&mut self, settings: Vec<Event>) {
