@@ -79,6 +79,7 @@ impl Simulated {
     pub fn offer(&mut self, source: SourceFrame) -> Option<LaneFrame> {
         let (dt, advance) = self.take(source.dt)?;
         let state_age = self.stepper.state_age();
+        // The same as `Stepper::lag`, without working out the state age a second time.
         let lag = state_age + self.stepper.dropped();
         let is_drawn = advance.ticks > 0 || !self.skips_idle;
         let display = source.display.filter(|_| is_drawn);
