@@ -56,6 +56,9 @@ fn a_torn_last_line_is_skipped_however_the_frames_are_written() {
     for (frames, last) in [
         (whole(), "1"),
         (whole(), "5"),
+        (fixed(), "16.67"),
+        (list(|ms| format!("{:.2}", ms * 0.6)), "10.1"),
+        (list(|ms| format!("{ms:.1}").replace('.', ",")), "16"),
         (list(|ms| format!("{:.0}", ms * 0.57)), "1"),
         (list(|ms| (ms / 2.0).to_string()), "8"),
         (list(|ms| (ms / 1e3).to_string()), "0.01"),
@@ -69,7 +72,14 @@ fn a_torn_last_line_is_skipped_however_the_frames_are_written() {
 
 #[test]
 fn a_whole_last_line_needs_no_line_end() {
-    for (frames, last) in [(whole(), "17"), (fixed(), "16.67"), (fixed(), "250"), (whole() + "120\n130\n", "16")] {
+    let without_trailing_zeros = list(|ms| ((ms * 100.0).round() / 100.0).to_string());
+    for (frames, last) in [
+        (whole(), "17"),
+        (fixed(), "16.670"),
+        (without_trailing_zeros, "16.6"),
+        (fixed(), "250"),
+        (whole() + "120\n130\n", "16"),
+    ] {
         assert_eq!(outcome(&format!("{frames}{last}")), (frames.lines().count() + 1, String::new()), "{last}");
     }
 }

@@ -248,7 +248,7 @@ impl Rows {
                 now
             }
         };
-        self.recent.tail.push(Cell { time, length: row.cell(self.field.column).len() });
+        self.recent.tail.push(Cell::new(time, row.cell(self.field.column)));
         self.recent.previous = Some(Previous { time, place });
         Ok(Verdict::Frame)
     }
@@ -307,7 +307,7 @@ impl Format for Rows {
             return false;
         };
         let Some(value) = row.number(self.field) else { return text.is_empty() };
-        let last = Cell { time: (value * self.unit.nanos()) as Nanos, length: text.len() };
+        let last = Cell::new((value * self.unit.nanos()) as Nanos, text);
         let tail = &self.recent.tail;
         match self.reading {
             Reading::Clock => last.time < previous.time || tail.has_lost_digits(last),

@@ -13,6 +13,17 @@ pub struct Cell {
     pub time: Nanos,
     /// In bytes.
     pub length: usize,
+    /// The bytes after its decimal mark.
+    pub decimals: usize,
+}
+
+impl Cell {
+    #[inline]
+    pub fn new(time: Nanos, text: &[u8]) -> Self {
+        // The mark is near the start, while the decimals may be many.
+        let mark = text.iter().position(|byte| matches!(byte, b'.' | b','));
+        Self { time, length: text.len(), decimals: mark.map_or(0, |at| text.len() - at - 1) }
+    }
 }
 
 /// The latest cells, in no order.
@@ -46,9 +57,16 @@ impl Tail {
         self.cells().all(|cell| cell.length > length)
     }
 
-    /// Whether it is written much shorter than any of the many before it. One digit less may be a trailing zero.
+    /// Whether the others all have one number of decimals, and this has fewer.
+    fn lacks_decimals(&self, last: Cell) -> bool {
+        let usual = self.cells().next().map_or(0, |cell| cell.decimals);
+        last.decimals < usual && self.cells().all(|cell| cell.decimals == usual)
+    }
+
+    /// Whether it is written shorter than the many before it. Where their decimals vary, one less may be a trailing zero.
     pub fn has_lost_digits(&self, last: Cell) -> bool {
-        let is_short = self.is_shortest(last.length + 1) || (last.length == 1 && self.is_shortest(1));
+        let is_short =
+            self.lacks_decimals(last) || self.is_shortest(last.length + 1) || (last.length == 1 && self.is_shortest(1));
         self.count >= ROWS_FOR_A_LAYOUT && is_short
     }
 
