@@ -43,6 +43,17 @@ fn bare_numbers_in_a_title_are_not_frames() {
 }
 
 #[test]
+fn a_mangled_first_frame_is_not_skipped_in_silence() {
+    for first in ["l6.67", "16.6.7", "16.67x", "1 6.67", "16.6716.67", "ï»¿16.67", "dt_ms\nl7"] {
+        let (count, notices) = outcome(&format!("{first}\n{}", fixed()));
+        assert!(count == COUNT && notices.contains(" on line "), "{first}: {count}, {notices}");
+    }
+    for title in ["My game 1.2", "2026-01-04", "# 16.6.7"] {
+        assert_eq!(outcome(&format!("{title}\n{}", fixed())), (COUNT, String::new()), "{title}");
+    }
+}
+
+#[test]
 fn an_unusual_first_frame_is_kept() {
     for start in ["0\n", "850.125\n", "850.125\nloaded\n", "dt_ms\n850\n"] {
         assert_eq!(outcome(&format!("{start}{}", fixed())).0, COUNT + 1, "{start:?}");

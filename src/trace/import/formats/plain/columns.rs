@@ -56,7 +56,8 @@ pub fn find(head: &Head, chosen: Option<&str>) -> Result<Columns, Error> {
         None => headless::series(head, first_row, rows.width),
     };
     series.retain(|series| series.count() > 0 || series.name.meaning == Meaning::FrameTime);
-    Ok(Columns { header, first_row, width: rows.width, series, notice: title.notice })
+    let notice = title.notice.or_else(|| title::notice_of_mangled_frame(head, first_row).filter(|_| rows.width == 1));
+    Ok(Columns { header, first_row, width: rows.width, series, notice })
 }
 
 /// What most lines with numbers look like. Metadata above a table may hold a number, but it does not look like that.
@@ -108,7 +109,8 @@ fn find_header(head: &Head, rows: UsualRow, first_data: usize, chosen: Option<&s
     let heads_rows = |index: &usize| if is_list { Name::is_heading(line(*index).cell(0)) } else { names_it(index) };
     let below_metadata = (first_data..head.lines.len()).take(reach + 1).filter(could_be).find(heads_rows);
     // A title may speak of frame times, while the header below it names them otherwise.
-    let named = above.clone().find(names_it).map(|named| nearest.filter(is_understood).unwrap_or(named));
+    let lower_header = nearest.filter(|index| is_understood(index) && !title::may_be_a_mangled_frame(line(*index)));
+    let named = above.clone().find(names_it).map(|named| lower_header.unwrap_or(named));
     named.or(below_metadata).or(nearest)
 }
 

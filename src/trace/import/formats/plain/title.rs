@@ -87,6 +87,20 @@ pub fn find(head: &Head, first_row: usize, is_headed: bool) -> Title {
     Title { rows: numbers[count].row, notice: Some(notice) }
 }
 
+pub fn notice_of_mangled_frame(head: &Head, first_row: usize) -> Option<String> {
+    let above = head.lines[..first_row].last().filter(|line| may_be_a_mangled_frame(line))?;
+    let text = quoted(above.text.trim());
+    Some(format!("took {text} on line {} for a title; if it is the first frame, mend that line", above.number))
+}
+
+/// Whether it is mostly digits, as a frame with a stray character is.
+pub fn may_be_a_mangled_frame(line: &Line) -> bool {
+    let text = line.text.trim();
+    let is_date_or_time = text.matches(['-', '/', ':']).count() > 1;
+    let digits = text.chars().filter(char::is_ascii_digit).count();
+    2 * digits >= text.chars().count() && !is_date_or_time && !line.is_comment()
+}
+
 fn doubt(number: &Number) -> String {
     let place = number.place();
     format!("read {place} as a frame, though it is unlike the next ones; if it belongs to a title, put # before it")
