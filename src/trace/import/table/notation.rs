@@ -1,7 +1,7 @@
 //! How a column spells its numbers: the decimal mark, thousands separators, a unit after each, or a time of day.
 
 use super::{cell, split::Separator};
-use crate::trace::Unit;
+use crate::{timestep::Nanos, trace::Unit};
 
 /// The decimal mark. The other of point and comma may then separate thousands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -64,6 +64,15 @@ impl Notation {
             Some(unit) => Some(value * unit.nanos() / self.unit?.nanos()),
             None => Some(value),
         }
+    }
+
+    /// The nanoseconds in a trimmed cell that is only digits and a decimal mark, with no float's rounding.
+    pub fn exact_nanos(self, cell: &[u8], unit: Unit) -> Option<Nanos> {
+        let (numeral, own_unit) = split_unit(str::from_utf8(cell).ok()?);
+        let scale = own_unit.unwrap_or(unit).nanos();
+        let (whole, decimals) = numeral.split_once(char::from(self.mark_byte())).unwrap_or((numeral, "0"));
+        let share = decimals.parse::<u64>().ok()? as f64 / 10_f64.powi(decimals.len() as i32);
+        whole.parse::<Nanos>().ok()?.checked_mul(scale as Nanos)?.checked_add((share * scale).round() as Nanos)
     }
 
     /// The decimal mark of a plain numeral.

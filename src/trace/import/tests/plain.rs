@@ -166,3 +166,18 @@ fn a_clock_may_start_again_below_a_second_header() {
     let trace = open_text(run.repeat(2)).unwrap();
     assert_eq!((trace.frames.len(), trace.events), (2 * (COUNT - 1), vec![(COUNT - 1, Event::Restart)]));
 }
+
+#[test]
+fn a_clock_that_counts_from_1970_keeps_its_nanoseconds() {
+    let reading = |frame: usize| 1_798_761_600_123_456_789 + frame as i64 * 16_666_667 + (frame * frame % 7) as i64;
+    let expected: Vec<i64> = (0..99).map(|frame| reading(frame + 1) - reading(frame)).collect();
+    for (unit, mark, decimals) in [("ns", "", 0), ("us", ".", 3), ("ms", ",", 6), ("s", ".", 9)] {
+        let spell = |frame| {
+            let mut digits = reading(frame).to_string();
+            digits.insert_str(digits.len() - decimals, mark);
+            format!("{frame};{digits}")
+        };
+        let frames = open_text(format!("frame;time_{unit}\n{}", lines(100, spell))).unwrap().frames;
+        assert_eq!(frames.dts(0..frames.len()).collect::<Vec<_>>(), expected, "{unit}");
+    }
+}

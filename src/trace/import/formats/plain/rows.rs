@@ -258,6 +258,13 @@ impl Rows {
     }
 
     fn clock(&self, row: &Row, value: f64) -> Result<Nanos, String> {
+        /// A float that is any larger has lost nanoseconds. It is 13 days, and a clock may count from 1970.
+        const LARGEST_EXACT: f64 = (1_u64 << 50) as f64;
+        if value * self.unit.nanos() > LARGEST_EXACT
+            && let Some(reading) = self.notation.exact_nanos(row.cell(self.field.column), self.unit)
+        {
+            return Ok(reading);
+        }
         let nanos = Some(value * self.unit.nanos() + 0.5);
         let reading = nanos.filter(|nanos| (0.0..Nanos::MAX as f64).contains(nanos)).map(|nanos| nanos as Nanos);
         reading.ok_or_else(|| {
