@@ -126,6 +126,14 @@ fn the_milliseconds_of_a_common_display_are_in_no_doubt() {
 }
 
 #[test]
+fn a_slow_limits_milliseconds_could_be_fps_if_they_are_20_or_only_dip() {
+    for numbers in ["20.1\n19.9\n", "20\n", "33.2\n33.4\n33.3\n33.5\n9.1\n"] {
+        assert!(outcome(&numbers.repeat(COUNT)).1.contains("could also be fps"), "{numbers:?}");
+    }
+    assert!(!outcome(&"33.2\n33.4\n33.3\n33.5\n91.1\n".repeat(COUNT)).1.contains("fps"));
+}
+
+#[test]
 fn whole_numbers_near_a_displays_period_could_still_be_fps() {
     for numbers in ["11\n11\n12\n10\n", "17\n16\n18\n15\n17\n17\n", "7\n"] {
         assert!(outcome(&numbers.repeat(COUNT)).1.contains("could also be fps"), "{numbers:?}");

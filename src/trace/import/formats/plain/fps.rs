@@ -10,9 +10,10 @@ const USUAL_FPS: RangeInclusive<f64> = 18.0..=2000.0;
 const LOW_FPS: Range<f64> = 2.0..18.0;
 /// Whole numbers of this size are more like counts of frames than like the milliseconds of a common display.
 const LOW_WHOLE_FPS: Range<f64> = 12.0..16.0;
-/// Slow games are limited to these rates, whose milliseconds are no usual rate. With each is how far a frame may stray,
-/// which is little at 50 fps, since 20 is a rate too.
-const SLOW_LIMITS: [(f64, f64); 4] = [(50.0, 0.025), (30.0, JITTER), (24.0, JITTER), (15.0, JITTER)];
+/// Slow games are limited to these rates, whose milliseconds are no usual rate.
+const SLOW_LIMITS: [f64; 3] = [30.0, 24.0, 15.0];
+/// A steady 20 is the milliseconds of this limit, but also a limit itself.
+const AMBIGUOUS_LIMIT: f64 = 50.0;
 /// How far a steady game's frames stray from their period, as a share of it.
 const JITTER: f64 = 0.1;
 /// The common displays, but for 100 Hz: its 10 ms could as well be a limit of 10 fps.
@@ -36,9 +37,15 @@ impl Likeness {
         } else {
             REFRESH_RATES.iter().any(|&rate| is_in_refreshes(&values, rate, JITTER))
         };
+        // A hitch is a spike among times, and a dip among rates.
+        let spikes = count_isolated(&values, |value| value > 2.0 * median);
+        let dips = count_isolated(&values, |value| value > 0.0 && value < median / 2.0);
+        let only_dips = dips > 1 && spikes == 0;
         if USUAL_FPS.contains(&median) {
-            let is_limited = SLOW_LIMITS.iter().any(|&(rate, jitter)| is_limited_to(&values, rate, jitter));
-            return if is_limited || is_under_vsync { Self::Times } else { Self::Rates };
+            if is_under_vsync || SLOW_LIMITS.iter().any(|&rate| is_limited_to(&values, rate, JITTER)) {
+                return if only_dips { Self::Either } else { Self::Times };
+            }
+            return if is_limited_to(&values, AMBIGUOUS_LIMIT, JITTER / 4.0) { Self::Either } else { Self::Rates };
         }
         if !LOW_FPS.contains(&median) {
             return Self::Times;
@@ -47,12 +54,9 @@ impl Likeness {
             return Self::Rates;
         }
 
-        // A hitch is a spike among times, and a dip among rates.
-        let spikes = count_isolated(&values, |value| value > 2.0 * median);
-        let dips = count_isolated(&values, |value| value > 0.0 && value < median / 2.0);
         if spikes > dips || (is_under_vsync && dips == spikes) {
             Self::Times
-        } else if dips > 1 && spikes == 0 && !is_under_vsync {
+        } else if only_dips && !is_under_vsync {
             Self::Rates
         } else {
             Self::Either
