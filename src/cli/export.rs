@@ -30,7 +30,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     let overrides = lanes.overrides()?;
     let input = Input::open(argument)?;
     if let Some(path) = file {
-        ensure!(!input.comes_from(path), "{} is the trace being read; choose another name", path.display());
+        input.refuse_to_replace(path)?;
     }
     let trace = input.read(lanes, reading)?;
     let plan = analysis::plan(&trace, &overrides);

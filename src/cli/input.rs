@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read},
+    io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read, Seek},
     path::Path,
 };
 
@@ -81,15 +81,24 @@ impl<'a> Input<'a> {
         Ok(Self { name, content })
     }
 
-    /// Whether it comes from the file at `path`, under any name or through a pipe.
-    pub fn comes_from(&self, path: &Path) -> bool {
+    /// Refuses the path of the file that it comes from, under any name or through a pipe.
+    pub fn refuse_to_replace(&self, path: &Path) -> Result<()> {
         // Only a plain file is opened, since opening a pipe would wait for its other end.
-        let Some(other) = path.is_file().then(|| File::open(path).ok()).flatten() else { return false };
-        match &self.content {
+        let Some(mut other) = path.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
+        let name = path.display();
+        let is_the_source = match &self.content {
             Content::File(file) => file.try_clone().and_then(Handle::from_file).ok() == Handle::from_file(other).ok(),
-            Content::Pipe { start, .. } => holds_lines(other, start),
+            Content::Pipe { start, .. } => {
+                // Nothing tells what `zcat` or `iconv` was given, but no export is other than text.
+                let is_text = !read_sample(&mut other)?.contains(&0);
+                ensure!(is_text, "{name} is not text, so it may be what the pipe unpacks; choose another name");
+                other.rewind()?;
+                holds_lines(other, start)
+            }
             Content::Bundled(_) | Content::Generator(_) => false,
-        }
+        };
+        ensure!(!is_the_source, "{name} is the trace being read; choose another name");
+        Ok(())
     }
 
     pub fn read(self, lanes: &LaneOptions, file: &FileOptions) -> Result<Trace> {
@@ -122,9 +131,7 @@ impl Content<'_> {
     }
 
     fn of_pipe(mut pipe: impl Read + Send + 'static) -> io::Result<Self> {
-        let mut start = Vec::new();
-        pipe.by_ref().take(PIPE_SAMPLE_BYTES).read_to_end(&mut start)?;
-        Ok(Self::Pipe { start, rest: Box::new(pipe) })
+        Ok(Self::Pipe { start: read_sample(&mut pipe)?, rest: Box::new(pipe) })
     }
 
     fn read(self, options: &import::Options) -> Result<Trace, trace::Error> {
@@ -138,6 +145,12 @@ impl Content<'_> {
             Self::Generator(recipe) => synth::generate(recipe),
         }
     }
+}
+
+fn read_sample(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut sample = Vec::new();
+    input.take(PIPE_SAMPLE_BYTES).read_to_end(&mut sample)?;
+    Ok(sample)
 }
 
 /// Whether a file has these lines in this order, as it would if `cat`, `head`, `tail` or `grep` had taken them from it.

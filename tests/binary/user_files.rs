@@ -50,6 +50,17 @@ fn an_export_refuses_to_replace_the_file_that_feeds_its_pipe() {
 }
 
 #[test]
+fn an_export_refuses_to_replace_the_archive_that_feeds_its_pipe() {
+    let scratch = Scratch::new();
+    let trace = scratch.write("run.csv", TRACE);
+    let script =
+        "gzip \"$1\" && gzip -dc \"$1.gz\" | \"$0\" export - --to csv --force -o \"$1.gz\"; gzip -dc \"$1.gz\"";
+    let output = Command::new("sh").args(["-c", script, BINARY, &trace]).output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("may be what the pipe unpacks"));
+    assert_eq!(output.stdout, TRACE.as_bytes());
+}
+
+#[test]
 fn a_failed_export_leaves_the_old_file_and_no_fragment() {
     let scratch = Scratch::new();
     let old = scratch.write("old.csv", "precious");
