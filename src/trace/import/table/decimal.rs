@@ -24,12 +24,14 @@ impl Batch {
         Self { windows: [[0; WINDOW]; BATCH], lengths: [0; BATCH] }
     }
 
+    /// Offsets of 32 bits cannot overflow, which halves the checks on them.
     #[inline(always)]
-    pub fn fill(&mut self, text: &[u8], cells: impl ExactSizeIterator<Item = Range<usize>>) {
+    pub fn fill(&mut self, text: &[u8], cells: impl ExactSizeIterator<Item = Range<u32>>) {
         self.lengths[cells.len()..].fill(0);
         for ((window, length), cell) in self.windows.iter_mut().zip(&mut self.lengths).zip(cells) {
-            *length = (cell.end - cell.start) as u64;
-            match text.get(cell.end.wrapping_sub(WINDOW)..cell.end) {
+            *length = (cell.end - cell.start).into();
+            let start = cell.end.wrapping_sub(WINDOW as u32) as usize;
+            match text.get(start..start + WINDOW) {
                 Some(bytes) => window.copy_from_slice(bytes),
                 None => *length = u64::MAX,
             }
@@ -179,7 +181,7 @@ mod tests {
             let mut text = String::from("99.99999999,9é-9");
             let mut places = Vec::new();
             for cell in &cells {
-                places.push(text.len()..text.len() + cell.len());
+                places.push(text.len() as u32..(text.len() + cell.len()) as u32);
                 text.push_str(cell);
             }
             let mut batch = Batch::new();

@@ -49,9 +49,10 @@ impl Scanner {
             for (slot, &(column, notation)) in self.fields.numbers.iter().enumerate() {
                 let cell = |row: &Extent| self.place_of(text, starts, row, column);
                 if column + 1 < narrowest {
-                    batch.fill(text, rows.iter().map(|row| row.span(starts, column)));
+                    let starts = &starts[column..];
+                    batch.fill(text, rows.iter().map(|row| row.first_span(starts)));
                 } else {
-                    batch.fill(text, rows.iter().map(cell));
+                    batch.fill(text, rows.iter().map(cell).map(|cell| cell.start as u32..cell.end as u32));
                 }
                 let numbers = &mut numbers[slot * batches + count];
                 let mut unread = batch.read(simd, notation.mark_byte(), numbers);

@@ -75,9 +75,16 @@ impl Extent {
     /// From the start of one of its cells to the separator or line end after it.
     #[inline(always)]
     pub fn span(&self, starts: &[u32], column: usize) -> Range<usize> {
-        let at = self.first_cell as usize + column;
+        let span = self.first_span(&starts[column..]);
+        span.start as usize..span.end as usize
+    }
+
+    /// The same for its first cell, or for a later one if `starts` lacks that many offsets.
+    #[inline(always)]
+    pub fn first_span(&self, starts: &[u32]) -> Range<u32> {
+        let at = self.first_cell as usize;
         let offsets = &starts[at..at + 2];
-        offsets[0] as usize..(offsets[1] - 1) as usize
+        offsets[0]..offsets[1] - 1
     }
 }
 
