@@ -63,13 +63,22 @@ impl Pauses {
     #[inline(always)]
     pub fn ticks(&mut self, frames: &Table, index: usize) -> Option<u64> {
         let ticks = advancing_ticks(frames, index);
-        if ticks > 0 {
-            return Some(ticks);
+        // Whether a frame has ticks cannot be predicted, so the usual frame does not ask.
+        if (index >= self.judged_until || self.is_paused) && self.is_paused_at(frames, index) {
+            return None;
+        }
+        frames.whole(Column::Ticks, index).map(|_| ticks)
+    }
+
+    #[inline(never)]
+    fn is_paused_at(&mut self, frames: &Table, index: usize) -> bool {
+        if advancing_ticks(frames, index) > 0 {
+            return false;
         }
         if index >= self.judged_until {
             self.judge_from(frames, index);
         }
-        frames.whole(Column::Ticks, index).filter(|_| !self.is_paused).map(|_| 0)
+        self.is_paused
     }
 
     /// Half a step allows for counts that round.
