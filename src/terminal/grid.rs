@@ -4,7 +4,10 @@
 //! caches, so a frame costs about what it touches. For the same reason the cells lie column by column: most frames
 //! change a few columns at the head of a sweep.
 
-use std::ops::{Index, IndexMut, Range};
+use std::{
+    num::NonZeroU8,
+    ops::{Index, IndexMut, Range},
+};
 
 use ratatui::{
     layout::{Rect, Size},
@@ -30,6 +33,17 @@ impl Glyph {
     pub fn new(symbol: char, style: Style) -> Self {
         let pen = Pen::of(style);
         if symbol == ' ' && pen.hides_spaces() { Self::BLANK } else { Self { symbol, pen } }
+    }
+
+    /// Equal glyphs have equal bits, and these are compared in one step.
+    #[inline]
+    pub(super) fn bits(self) -> u64 {
+        let Pen { foreground, background, modifier } = self.pen;
+        let [foreground, background] = [foreground, background].map(|colour| colour.map_or(0, NonZeroU8::get));
+        u64::from(self.symbol)
+            | u64::from(modifier.bits()) << 32
+            | u64::from(foreground) << 48
+            | u64::from(background) << 56
     }
 
     pub(super) fn is_wide(self) -> bool {

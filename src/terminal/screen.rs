@@ -117,7 +117,12 @@ impl Screen {
         differing.clear();
         for x in area.left()..area.right() {
             let pairs = picture.column(area, x).iter().zip(self.shown.column(area, x));
-            let rows = (area.y..).zip(pairs).filter(|(_, (wanted, shown))| wanted != shown).map(|(y, _)| y);
+            // Most columns have not changed. With no early exit, all their cells are fetched at once.
+            if pairs.clone().fold(true, |is_same, (wanted, shown)| is_same & (wanted.bits() == shown.bits())) {
+                continue;
+            }
+            let rows =
+                (area.y..).zip(pairs).filter(|(_, (wanted, shown))| wanted.bits() != shown.bits()).map(|(y, _)| y);
             // The cell after a wide character is covered by it.
             differing.extend(rows.filter(|&y| x == 0 || !picture[(x - 1, y)].is_wide()).map(|y| (y, x)));
         }
