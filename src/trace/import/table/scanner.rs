@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::{
     decimal::{BATCH, Batch},
     row::RowRange,
     sheet::{Fields, Sheet},
-    split::{Dialect, Extent, Index, Separator},
+    split::{Dialect, Extent, Separator},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,14 +23,6 @@ impl Scanner {
         let level = Level::new();
         dispatch!(level, simd => self.dialect.split(simd, text, is_last, &mut sheet.index));
         dispatch!(level, simd => self.parse_numbers(simd, text, sheet));
-        if let Some(columns) = self.fields.steady.clone() {
-            let Index { rows, starts, .. } = &mut sheet.index;
-            let mut above = None;
-            for row in rows {
-                let steady = row.raw(text, starts.as_slice(), &columns);
-                row.repeats_the_last = above.replace(steady) == Some(steady);
-            }
-        }
     }
 
     /// Every field of a batch of rows before the next batch, while its text is in the fastest cache.
@@ -41,9 +33,17 @@ impl Scanner {
         numbers.resize(numbers.len().max(batches * self.fields.numbers.len()), [0.0; BATCH]);
         *has_text = vec![false; self.fields.numbers.len()];
         let starts = index.starts.as_slice();
+        let mut steady_above = None;
         let is_words = self.dialect.separator == Separator::Words;
         let mut batch = Batch::new();
-        for (count, rows) in index.rows.chunks(BATCH).enumerate() {
+        for (count, rows) in index.rows.chunks_mut(BATCH).enumerate() {
+            if let Some(columns) = &self.fields.steady {
+                for row in rows.iter_mut() {
+                    let steady = row.raw(text, starts, columns);
+                    row.repeats_the_last =
+                        steady_above.replace(steady).is_some_and(|above| is_same(simd, above, steady));
+                }
+            }
             // Most columns lie inside every row, where a cell is found from its offsets alone.
             let narrowest = rows.iter().map(|row| row.width as usize).min().filter(|_| !is_words).unwrap_or(0);
             for (slot, &(column, notation)) in self.fields.numbers.iter().enumerate() {
@@ -84,5 +84,35 @@ impl Scanner {
 
     pub fn line_end(&self) -> u8 {
         self.dialect.line_end
+    }
+}
+
+/// `==` is a library call, which costs more than comparing so few bytes does.
+#[inline(always)]
+fn is_same<S: Simd>(simd: S, one: &[u8], other: &[u8]) -> bool {
+    let (Some(last), Some(other_last)) = (one.last_chunk(), other.last_chunk()) else { return one == other };
+    let is_equal = |(a, b)| u8x32::load_array_ref(simd, a).simd_eq(u8x32::load_array_ref(simd, b)).all_true();
+    one.len() == other.len()
+        && is_equal((last, other_last))
+        && one.as_chunks().0.iter().zip(other.as_chunks().0).all(is_equal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::simd_levels;
+
+    #[test]
+    fn texts_that_differ_in_any_one_byte_or_in_length_are_not_the_same() {
+        for (level, length) in simd_levels().into_iter().flat_map(|level| (0..100).map(move |length| (level, length))) {
+            let text = vec![b'a'; length];
+            let is_same_as = |other: &[u8]| dispatch!(level, simd => is_same(simd, &text, other));
+            assert!(is_same_as(&text) && !is_same_as(&vec![b'a'; length + 1]));
+            for place in 0..length {
+                let mut other = text.clone();
+                other[place] = b'b';
+                assert!(!is_same_as(&other), "byte {place} of {length}");
+            }
+        }
     }
 }
