@@ -62,15 +62,16 @@ fn seconds(time: Nanos) -> f64 {
 }
 
 /// The longest frame of each of so many equal parts of the trace, with the time at which that part starts.
-fn longest_frames(trace: &Trace, parts: usize) -> impl Iterator<Item = (Nanos, usize)> {
+fn longest_frames(trace: &Trace, parts: usize) -> Vec<(Nanos, usize)> {
     let frames = &trace.frames;
     let edge = move |part: usize| (i128::from(frames.duration()) * part as i128 / parts as i128) as Nanos;
     let longest = (0..parts).into_par_iter().filter_map(|part| {
         // A long frame covers several parts.
         let covering = frames.started_by(edge(part))..frames.len().min(frames.started_by(edge(part + 1) - 1) + 1);
-        Some((edge(part), covering.max_by_key(|&index| frames.dt(index))?))
+        let (_, index) = frames.dts(covering.clone()).zip(covering).max_by_key(|&(dt, _)| dt)?;
+        Some((edge(part), index))
     });
-    longest.collect::<Vec<_>>().into_iter()
+    longest.collect()
 }
 
 /// The greatest value, but with room above the least, so that a calm run is not a solid wall.
@@ -80,7 +81,7 @@ fn top(values: &[f64]) -> f64 {
 }
 
 pub fn frame_sparkline(trace: &Trace, title: &str) -> Sparkline {
-    let values = longest_frames(trace, SPARKLINE_COLUMNS).map(|(_, index)| millis(trace.frames.dt(index)));
+    let values = longest_frames(trace, SPARKLINE_COLUMNS).into_iter().map(|(_, index)| millis(trace.frames.dt(index)));
     let values: Vec<f64> = values.collect();
     Sparkline {
         title: title.into(),
@@ -133,7 +134,7 @@ pub fn percentiles(curves: Vec<Series>) -> Chart {
 
 /// Where the time of the longest frame in each column went.
 fn work(trace: &Trace) -> Option<Chart> {
-    let columns = longest_frames(trace, COLUMNS as usize / 2);
+    let columns = longest_frames(trace, COLUMNS as usize / 2).into_iter();
     let splits: Vec<(Nanos, Split)> =
         columns.filter_map(|(time, index)| Some((time, Split::of(&trace.frames, index)?))).collect();
     splits.first()?;
