@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::timestep::{MILLISECOND, Nanos, Policy, Rate, SECOND};
+use crate::timestep::{MILLISECOND, Nanos, Policy, Presentation, Rate, SECOND};
 
 /// Limits worth trying, as the longest frame at full speed. None is below 50 ms: a game must survive a dip to 20 fps.
 const LIMITS: [Nanos; 4] = [50 * MILLISECOND, 100 * MILLISECOND, 150 * MILLISECOND, 250 * MILLISECOND];
@@ -80,6 +80,15 @@ impl Engine {
             choice.policy.rule() == policy.rule() && (draws_alike || !policy.rule().count().is_fixed())
         };
         choices.into_iter().find(gives_it).map(|choice| choice.settings)
+    }
+
+    /// What a game runs once it interpolates, if that is among the choices. The engine may change other stages with it.
+    pub fn interpolating(&self, current: &Policy) -> Option<Policy> {
+        self.choices(current, current.rate())?.into_iter().map(|choice| choice.policy).find(|policy| {
+            let keeps_the_rest = policy.rule().overload() == current.rule().overload()
+                && policy.rule().filters() == current.rule().filters();
+            policy.presentation() == Presentation::Interpolate && keeps_the_rest
+        })
     }
 
     pub(super) fn wrote(&self, source: &str) -> bool {

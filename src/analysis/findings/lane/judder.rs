@@ -10,6 +10,7 @@ use crate::{
         },
         words::{count, duration, fps, grouped, percent},
     },
+    engines::Engine,
     lanes::LaneFrame,
     timestep::{Nanos, Presentation},
 };
@@ -149,7 +150,10 @@ impl Judder {
 }
 
 fn advice(context: &Context, cause: Cause) -> String {
-    let blended = context.policy().with_presentation(Presentation::Interpolate).short_name();
+    let policy = context.policy();
+    let engine = Engine::find(context.trace.recorded_by.as_deref(), Some(policy));
+    let in_engine = engine.and_then(|engine| engine.interpolating(policy));
+    let blended = in_engine.unwrap_or_else(|| policy.with_presentation(Presentation::Interpolate)).short_name();
     let otherwise = match cause {
         Cause::BoundaryJitter => "Or steady the tick count with a snap, nearest or hysteresis stage.".into(),
         _ => format!("Or match the tick rate to the frame rate ({}).", context.remedies.change_tick_rate),

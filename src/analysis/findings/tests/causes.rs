@@ -318,3 +318,12 @@ fn hitches_are_set_against_the_frames_that_most_of_them_came_among() {
     let hitch = analysis.account.findings.iter().find(|finding| finding.cause == Cause::Hitch).unwrap();
     assert_says(&hitch.summary, "3 frames took 150 ms to 4.00 s among frames of 16.7 ms");
 }
+
+#[test]
+fn the_remedy_for_judder_names_the_policy_that_the_engine_would_then_run() {
+    let trace = pattern(&[1000.0 / 144.0], 1000);
+    for (raw, blended) in [("godot", "godot-interp"), ("unity", "unity/interpolate"), ("drop:4/raw", "drop:4")] {
+        let analysis = analyse(&trace, &[raw]);
+        assert_says(&only(&analysis, Cause::RateMismatch).advice, &format!("Interpolate ({blended}):"));
+    }
+}
