@@ -13,6 +13,7 @@ use super::{
     painter::{Paint, Painting},
     panels::hints,
     popups::{FindingList, Popup},
+    profile::Profile,
     replay::{News, Playback, Replay},
     screens::{SMALLEST, Screen, Switch},
     simulation::Simulation,
@@ -117,6 +118,14 @@ impl Dashboard {
     /// from work in the background.
     pub fn is_steady(&self) -> bool {
         self.model.live().is_some_and(|live| !live.is_paused)
+    }
+
+    /// Whether the picture may change soon with no input and no frames, as when work in the background ends.
+    pub fn awaits_news(&self) -> bool {
+        self.model.replay().is_some_and(|replay| {
+            let is_busy = |run: &Profile| run.is_working() || run.is_growing();
+            replay.activity().is_some() || replay.playback.runs().iter().any(is_busy)
+        })
     }
 
     /// Brings the slowly changing figures up to date, ahead of a round of painting.

@@ -14,6 +14,8 @@ use crate::{
 
 /// How often a paused picture looks for the results of background work. A key shows at once.
 const PAUSED_FPS: Rate = Rate::hz(60);
+/// With no such work and nothing left to send, only a notice can run out.
+const IDLE_FPS: Rate = Rate::hz(10);
 /// A still picture sends only a query this often, which keeps the round trip on the status line current.
 const HEARTBEAT: Nanos = SECOND;
 /// A piped game shares the terminal, and what it prints to standard error stays on the screen for up to this long.
@@ -73,7 +75,8 @@ impl Session<'_> {
         self.present(frame);
         let now = self.clock.now();
         if self.dashboard.is_paused() {
-            self.pacer.plan(PAUSED_FPS, Load::default(), now);
+            let is_idle = !self.dashboard.awaits_news() && !self.screen.is_behind() && self.link.is_idle();
+            self.pacer.plan(if is_idle { IDLE_FPS } else { PAUSED_FPS }, Load::default(), now);
         } else {
             self.pacer.plan(self.dashboard.fps(), self.dashboard.load(), now);
         }

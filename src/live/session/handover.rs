@@ -95,5 +95,6 @@ impl Session<'_> {
         let size = self.terminal.size();
         self.screen = Screen::new(size);
         self.painter = Painter::new(size);
+        self.show_response();
     }
 }

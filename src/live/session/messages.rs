@@ -133,7 +133,7 @@ impl Session<'_> {
     }
 
     /// Makes sure that what the user did does not wait long for a frame. A spiral's frames take seconds.
-    fn show_response(&mut self) {
+    pub(super) fn show_response(&mut self) {
         match self.burning {
             _ if self.ending.is_some() => {}
             Some(_) if self.dashboard.focused_work() == 0 => self.finish_burning(),
