@@ -21,17 +21,17 @@ pub fn check_unsorted(series: &Series, all: &[Series]) -> Result<(), String> {
 
 /// Refuses rows whose frame numbers go up by more than one, or are out of order.
 pub fn check_frame_numbers(series: &Series, all: &[Series]) -> Result<(), String> {
-    let is_frame_number =
-        |counter: &&Series| plain(&counter.name.text).starts_with("frame") && counter.accompanies(series);
+    let is_frame_number = |counter: &&Series| {
+        plain(&counter.name.text).starts_with("frame") && counter.column != series.column && counter.accompanies(series)
+    };
     let Some(counter) = with_meaning(all, Meaning::Counter).find(is_frame_number) else { return Ok(()) };
+    let name = quoted(counter.flag());
     let repeats = counter.steps().filter(|&step| step == 0.0).count();
-    if counter.rises() && counter.is_whole() && 4 * repeats > counter.count() && counter.column != series.column {
-        let name = quoted(counter.flag());
+    if counter.rises() && counter.is_whole() && 4 * repeats > counter.count() {
         return Err(format!("several rows have the same {name}; keep one row for each frame"));
     }
     let is_numbering = counter.count() >= 10 && counter.is_whole() && repeats == 0;
-    if is_numbering && !counter.counts() && counter.column != series.column {
-        let name = quoted(counter.flag());
+    if is_numbering && !counter.counts() {
         return Err(format!(
             "the rows are not consecutive frames: {name} does not go up by one; open the log unsorted and \
              unfiltered, or {RECORD_INSTEAD}"
