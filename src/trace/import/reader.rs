@@ -14,6 +14,8 @@ const MAX_FRAMELESS_BYTES: usize = 16 << 20;
 const ENOUGH_TO_JUDGE: usize = 128 << 10;
 /// Input that is still growing is refused only once it has this many rows.
 const ROWS_TO_REFUSE: usize = 30;
+/// After this many rows, a last line with no line end has no say in how the file is read, since it may be torn.
+const ROWS_TO_SPARE_THE_LAST: usize = 10;
 
 pub struct Reader {
     options: Options,
@@ -100,9 +102,11 @@ impl Reader {
         // A CR at the very end may be half of a CRLF.
         let ended = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
         let whole_lines = memchr::memrchr2(b'\n', b'\r', ended).map(|at| &self.pending[..=at]);
-        let Some(text) = is_last.then_some(self.pending.as_slice()).or(whole_lines) else { return Ok(()) };
-        let rows = text.split(|byte| b"\r\n".contains(byte)).filter(|line| looks_like_data(line));
-        let is_growing = !is_last && self.pending.len() < ENOUGH_TO_JUDGE && rows.count() < ROWS_TO_REFUSE;
+        let lines = whole_lines.unwrap_or_default().split(|byte| b"\r\n".contains(byte));
+        let rows = lines.filter(|line| looks_like_data(line)).take(ROWS_TO_REFUSE).count();
+        let needs_last_line = is_last && rows < ROWS_TO_SPARE_THE_LAST;
+        let Some(text) = needs_last_line.then_some(self.pending.as_slice()).or(whole_lines) else { return Ok(()) };
+        let is_growing = !is_last && self.pending.len() < ENOUGH_TO_JUDGE && rows < ROWS_TO_REFUSE;
         match Head::new(text, is_growing).and_then(|head| OpenTable::open(&head, &self.options)) {
             Ok((table, offset)) => {
                 self.table = Some(table);

@@ -82,6 +82,34 @@ fn a_torn_last_line_is_skipped_however_the_frames_are_written() {
 }
 
 #[test]
+fn wherever_a_last_line_is_cut_it_is_skipped_and_the_other_frames_are_as_before() {
+    for (heading, spell) in [
+        ("", (|ms| format!("{:.6}e+01", ms / 10.0)) as fn(f64) -> String),
+        ("", |ms| format!("{:e}", ms / 1e3)),
+        ("dt_ms\n", |ms| format!("{ms:.3}").replace('.', ",")),
+        ("dt_us\n", |ms| format!("{ms:.3}").replace('.', ",")),
+        ("dt_ms\n", |ms| format!("\"{ms:.2}\"")),
+        ("scene,dt_ms\n", |ms| format!("\"cave\",\"{ms:.2}\"")),
+    ] {
+        let (frames, last) = (heading.to_owned() + &list(spell), spell(16.672));
+        let expected = open_text(&frames).unwrap().frames;
+        for torn in (1..last.len()).map(|length| &last[..length]) {
+            let trace = open_text(format!("{frames}{torn}")).unwrap_or_else(|error| panic!("{torn}{error}"));
+            assert!(trace.frames == expected && trace.notices.join("").contains("cut short"), "{torn} of {last}");
+        }
+        assert_eq!(outcome(&format!("{frames}{last}")), (COUNT + 1, String::new()), "{last}");
+    }
+}
+
+#[test]
+fn a_last_number_with_its_unit_or_its_closing_quote_is_whole() {
+    for (frames, last) in [(list(|ms| format!("{ms:.6}ms")), "1.2ms"), (list(|ms| format!("\"{ms:.6}\"")), "\"16.7\"")]
+    {
+        assert_eq!(outcome(&format!("{frames}{last}")), (COUNT + 1, String::new()), "{last}");
+    }
+}
+
+#[test]
 fn a_whole_last_line_needs_no_line_end() {
     let without_trailing_zeros = list(|ms| ((ms * 100.0).round() / 100.0).to_string());
     for (frames, last) in [

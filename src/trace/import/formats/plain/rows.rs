@@ -4,7 +4,7 @@ use super::{
     choice::Reading,
     label::{Label, Phrase},
     odd::{self, OddLine, Pattern},
-    torn::{Cell, Tail},
+    torn::{self, Cell, Tail},
 };
 use crate::{
     timestep::{MILLISECOND, Nanos, SECOND},
@@ -313,12 +313,19 @@ impl Format for Rows {
         let Some(previous) = self.recent.previous.filter(|_| row.width() <= self.field.column + 1) else {
             return false;
         };
-        let Some(value) = row.number(self.field) else { return text.is_empty() };
+        let Some(value) = row.number(self.field).filter(|_| !matches!(text, [.., b'.' | b','])) else {
+            return torn::is_start_of_number(text);
+        };
+        // A unit or a closing quote shows that the number before it is whole.
+        if row.line().last().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'"') {
+            return false;
+        }
         let last = Cell::new((value * self.unit.nanos()) as Nanos, text);
         let tail = &self.recent.tail;
         match self.reading {
+            _ if tail.has_lost_exponent(last) => true,
             Reading::Clock => last.time < previous.time || tail.has_lost_digits(last),
-            // Cutting only makes a number smaller, so a slow frame was one in any case.
+            // Any other cut only makes a number smaller, so a slow frame was one in any case.
             Reading::FrameTimes => tail.has_shrunk(last) || (tail.has_lost_digits(last) && !self.is_slow(value)),
         }
     }

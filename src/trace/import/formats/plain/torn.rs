@@ -6,6 +6,13 @@ use crate::{rank::median, timestep::Nanos};
 const ROWS_FOR_A_LAYOUT: usize = 50;
 /// A number that loses a digit of its whole part is left with a tenth at most, and usual frames vary by less than 2.
 const SHRINKAGE: Nanos = 5;
+/// As in `e-002`.
+const LONGEST_EXPONENT: usize = 5;
+
+/// Whether a cell that is no number may be the start of one.
+pub fn is_start_of_number(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_digit() || b"\".,eE+-".contains(byte))
+}
 
 /// A number as it was read.
 #[derive(Debug, Clone, Copy, Default)]
@@ -15,6 +22,8 @@ pub struct Cell {
     pub length: usize,
     /// The bytes after its decimal mark.
     pub decimals: usize,
+    /// The bytes of its exponent, with the `e`.
+    pub exponent: usize,
 }
 
 impl Cell {
@@ -22,7 +31,13 @@ impl Cell {
     pub fn new(time: Nanos, text: &[u8]) -> Self {
         // The mark is near the start, while the decimals may be many.
         let mark = text.iter().position(|byte| matches!(byte, b'.' | b','));
-        Self { time, length: text.len(), decimals: mark.map_or(0, |at| text.len() - at - 1) }
+        let before_digits = text.iter().rev().take(LONGEST_EXPONENT).position(|byte| matches!(byte, b'e' | b'E'));
+        Self {
+            time,
+            length: text.len(),
+            decimals: mark.map_or(0, |at| text.len() - at - 1),
+            exponent: before_digits.map_or(0, |at| at + 1),
+        }
     }
 }
 
@@ -55,6 +70,11 @@ impl Tail {
 
     fn is_shortest(&self, length: usize) -> bool {
         self.cells().all(|cell| cell.length > length)
+    }
+
+    /// Without its exponent a number may be of any size.
+    pub fn has_lost_exponent(&self, last: Cell) -> bool {
+        self.cells().map(|cell| cell.exponent).min().is_some_and(|shortest| last.exponent < shortest)
     }
 
     /// Whether the others all have one number of decimals, and this has fewer.
