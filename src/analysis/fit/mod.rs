@@ -2,8 +2,10 @@
 //!
 //! `step` finds the length of a tick, `rule` the policy that gives the ticks (by a `trial` of each),
 //! `blend` how the positions were drawn,
-//! and `workload` what the ticks cost. They all look at the same `sample` of the frames.
+//! and `workload` what the ticks cost.
+//! They all look at the same `sample` of the frames, unless `blanks` rules the ticks out.
 
+mod blanks;
 mod blend;
 mod report;
 mod rule;
@@ -28,7 +30,8 @@ const SATURATED: f64 = 0.9;
 
 /// The lanes to run over a trace. If it holds a game's own ticks, that game leads.
 pub fn plan(trace: &Trace, overrides: &Overrides) -> Plan {
-    let runs = if trace.is_observed() { Run::all(trace) } else { Vec::new() };
+    let has_usable_ticks = trace.is_observed() && !blanks::may_mean_no_tick(&trace.frames);
+    let runs = if has_usable_ticks { Run::all(trace) } else { Vec::new() };
     let mut games: Vec<GameLoop> = Vec::new();
     for Run { frames, mut declared } in runs {
         // A declaration holds until the game changes its tick rate.

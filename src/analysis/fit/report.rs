@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::blanks;
 use crate::{
     analysis::{
         distribution::{Dist, Distribution},
@@ -44,8 +45,12 @@ impl LoopReport {
         let timed = game.filter(|_| workload.is_some()).map_or(0..0, |game| game.start..trace.frames.len());
         let costs: Distribution = timed.filter_map(|index| tick_cost(&trace.frames, index)).collect();
         let paused = game.map(|game| Paused::in_run(trace, game));
-        let mut unknown = game.map_or_else(|| vec![NO_TICKS.to_owned()], |game| unknown(trace, game));
-        unknown.extend(paused.as_ref().and_then(Paused::sentence));
+        let mut unknown = match game {
+            Some(game) => unknown(trace, game),
+            None if blanks::may_mean_no_tick(&trace.frames) => vec![blanks::MAY_MEAN_NO_TICK.to_owned()],
+            None => vec![NO_TICKS.to_owned()],
+        };
+        unknown.extend(paused.iter().flat_map(|paused| [paused.sentence(), paused.sentence_on_blanks()]).flatten());
         Self {
             policy: subject.spelling().filter(|_| subject.origin != Origin::Assumed),
             origin: subject.origin,
@@ -69,6 +74,8 @@ struct Paused {
     time: Nanos,
     /// Of the whole run.
     share: f64,
+    /// The time of the frames whose ticks are unknown, which is no pause.
+    blank_time: Nanos,
 }
 
 impl Paused {
@@ -77,12 +84,21 @@ impl Paused {
         let (mut pauses, mut total) = (Pauses::new(game.step()), Self::default());
         let mut was_paused = false;
         for index in game.start..frames.len() {
-            let is_paused = pauses.ticks(frames, index).is_none();
+            let is_blank = frames.whole(Column::Ticks, index).is_none();
+            let is_paused = pauses.ticks(frames, index).is_none() && !is_blank;
+            total.blank_time += if is_blank { frames.dt(index) } else { 0 };
             total.stretches += u64::from(is_paused && !was_paused);
             total.time += if is_paused { frames.dt(index) } else { 0 };
             was_paused = is_paused;
         }
         Self { share: total.time as f64 / (frames.duration() - frames.time_of_first(game.start)) as f64, ..total }
+    }
+
+    fn sentence_on_blanks(&self) -> Option<String> {
+        (self.blank_time >= LEAST_PAUSE).then(|| {
+            let time = duration(self.blank_time);
+            format!("The ticks of {time} of frames were not recorded, so that time is left out of the speed.")
+        })
     }
 
     fn sentence(&self) -> Option<String> {

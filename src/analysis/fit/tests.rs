@@ -90,6 +90,30 @@ fn a_pause_loses_no_time() {
 }
 
 #[test]
+fn frames_whose_ticks_are_unknown_are_no_pause() {
+    for fps in [30.0, 144.0] {
+        let mut trace = TestGame { fps: Some(fps), hitch: 0.0, ..TestGame::default() }.record();
+        (0..trace.frames.len()).step_by(20).for_each(|index| trace.frames.unset(Column::Ticks, index));
+        let report = report(&trace);
+        assert_eq!(report.paused_ms, Some(0.0), "{fps}");
+        assert!(report.unknown.iter().any(|sentence| sentence.contains("were not recorded")));
+    }
+}
+
+#[test]
+fn a_game_that_prints_nothing_for_no_tick_is_told_so_and_not_fitted() {
+    let mut trace = TestGame { fps: Some(144.0), ..TestGame::default() }.record();
+    for index in 0..trace.frames.len() {
+        if trace.frames.whole(Column::Ticks, index) == Some(0) {
+            trace.frames.unset(Column::Ticks, index);
+        }
+    }
+    let report = report(&trace);
+    assert_eq!((report.policy, report.paused_ms), (None, None));
+    assert!(report.unknown[0].contains("Print 0"));
+}
+
+#[test]
 fn slow_motion_is_no_pause() {
     for fps in [60.0, 144.0] {
         let trace = TestGame { time_scale: 0.1, hitch: 0.0, fps: Some(fps), ..TestGame::default() }.record();
