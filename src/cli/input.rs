@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read, Seek},
+    io::{self, ErrorKind, IsTerminal, Read},
     path::Path,
 };
 
@@ -12,15 +12,13 @@ use same_file::Handle;
 use super::{
     options::{FileOptions, LaneOptions, TraceArgs},
     output,
+    piped_source::{may_feed, read_sample},
 };
 use crate::{
     analysis,
     lanes::Plan,
     trace::{self, Trace, bundled, import, synth},
 };
-
-/// Enough rows to tell which file a pipe is fed from.
-const PIPE_SAMPLE_BYTES: u64 = 64 << 10;
 
 impl TraceArgs {
     pub fn load(&self) -> Result<(Trace, Plan)> {
@@ -84,20 +82,19 @@ impl<'a> Input<'a> {
     /// Refuses the path of the file that it comes from, under any name or through a pipe.
     pub fn refuse_to_replace(&self, path: &Path) -> Result<()> {
         // Only a plain file is opened, since opening a pipe would wait for its other end.
-        let Some(mut other) = path.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
+        let Some(other) = path.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(()) };
         let name = path.display();
-        let is_the_source = match &self.content {
-            Content::File(file) => file.try_clone().and_then(Handle::from_file).ok() == Handle::from_file(other).ok(),
-            Content::Pipe { start, .. } => {
-                // Nothing tells what `zcat` or `iconv` was given, but no export is other than text.
-                let is_text = !read_sample(&mut other)?.contains(&0);
-                ensure!(is_text, "{name} is not text, so it may be what the pipe unpacks; choose another name");
-                other.rewind()?;
-                holds_lines(other, start)
+        match &self.content {
+            Content::File(file) => {
+                let is_same = file.try_clone().and_then(Handle::from_file).ok() == Handle::from_file(other).ok();
+                ensure!(!is_same, "{name} is the trace being read; choose another name");
             }
-            Content::Bundled(_) | Content::Generator(_) => false,
-        };
-        ensure!(!is_the_source, "{name} is the trace being read; choose another name");
+            Content::Pipe { start, .. } => ensure!(
+                !may_feed(other, start).with_context(|| format!("cannot read {name}"))?,
+                "{name} may be the trace being read through the pipe; choose another name, or remove it first"
+            ),
+            Content::Bundled(_) | Content::Generator(_) => {}
+        }
         Ok(())
     }
 
@@ -145,22 +142,4 @@ impl Content<'_> {
             Self::Generator(recipe) => synth::generate(recipe),
         }
     }
-}
-
-fn read_sample(input: impl Read) -> io::Result<Vec<u8>> {
-    let mut sample = Vec::new();
-    input.take(PIPE_SAMPLE_BYTES).read_to_end(&mut sample)?;
-    Ok(sample)
-}
-
-/// Whether a file has these lines in this order, as it would if `cat`, `head`, `tail` or `grep` had taken them from it.
-fn holds_lines(file: File, text: &[u8]) -> bool {
-    let mut lines_of_file = BufReader::new(file).split(b'\n').map_while(Result::ok);
-    let comes_later = |line: &[u8]| {
-        let is_whole = line.ends_with(b"\n");
-        let line = line.trim_ascii();
-        lines_of_file
-            .any(|other| if is_whole { other.trim_ascii() == line } else { other.trim_ascii().starts_with(line) })
-    };
-    !text.is_empty() && text.split_inclusive(|&byte| byte == b'\n').all(comes_later)
 }

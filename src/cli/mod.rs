@@ -11,6 +11,7 @@ mod man;
 mod options;
 mod output;
 mod pick;
+mod piped_source;
 mod report;
 mod summary;
 mod tune;

@@ -32,21 +32,24 @@ fn an_export_refuses_to_replace_the_file_that_feeds_its_pipe() {
     let rows: Vec<String> = (0..20_000).map(|frame| format!("16.{}\n", frame * 617 % 1000)).collect();
     let text = format!("dt_ms\n{}", rows.concat());
     let trace = scratch.write("run.csv", &text);
-    let export = |feed: &str, input: &str, output: &str| {
-        let script = format!("{feed} \"$1\" | \"$0\" export {input} --to csv --force -o \"$2\"");
+    let export = |feed: &str, arguments: &str, output: &str| {
+        let script = format!("{feed} \"$1\" | \"$0\" export {arguments} --force -o \"$2\"");
         Command::new("sh").args(["-c", &script, BINARY, &trace, output]).output().unwrap()
     };
-    for (feed, input) in
-        [("cat", "-"), ("cat", "/dev/stdin"), ("head -n 50", "-"), ("tail -n 50", "-"), ("grep -v 7", "-")]
-    {
-        let message = String::from_utf8(export(feed, input, &trace).stderr).unwrap();
-        assert!(message.contains("is the trace being read"), "{feed} to {input}: {message}");
+    let feeds = ["cat", "head -n 50", "tail -c 303", "grep -v 7", "sed s/16/17/", "echo 16.5 | cat -"];
+    for (feed, input) in feeds.map(|feed| (feed, "-")).into_iter().chain([("cat", "/dev/stdin")]) {
+        let message = String::from_utf8(export(feed, &format!("{input} --to csv"), &trace).stderr).unwrap();
+        assert!(message.contains("may be the trace being read"), "{feed} to {input}: {message}");
     }
     assert_eq!(fs::read_to_string(&trace).unwrap(), text);
 
-    // The second run replaces an export of the very same frames.
-    let other = scratch.write("other.csv", TRACE);
-    assert!(export("cat", "-", &other).status.success() && export("cat", "-", &other).status.success());
+    // Each run but the first replaces an export of the very same frames.
+    let other = scratch.write("other.csv", "nothing yet");
+    for target in ["csv", "ticks", "perfetto", "hlog", "csv", "csv"] {
+        assert!(export("head -n 50", &format!("- --to {target}"), &other).status.success(), "{target}");
+    }
+    let from_itself = export("{ head -n 9 \"$2\"; } <", "- --to csv", &other);
+    assert!(String::from_utf8(from_itself.stderr).unwrap().contains("may be the trace being read"));
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn an_export_refuses_to_replace_the_archive_that_feeds_its_pipe() {
     let script =
         "gzip \"$1\" && gzip -dc \"$1.gz\" | \"$0\" export - --to csv --force -o \"$1.gz\"; gzip -dc \"$1.gz\"";
     let output = Command::new("sh").args(["-c", script, BINARY, &trace]).output().unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("may be what the pipe unpacks"));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("may be the trace being read"));
     assert_eq!(output.stdout, TRACE.as_bytes());
 }
 

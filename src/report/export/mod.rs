@@ -9,6 +9,17 @@ use std::io::{self, Write};
 
 use crate::lanes::{LaneSpec, Origin, Segment, Subject};
 
+/// Whether a file that starts with this text is an export, of this version or an earlier one.
+pub fn is_export(start: &[u8]) -> bool {
+    const STARTS: [&str; 4] = [
+        "frame,dt_ns,ticks,leftover_ns,",
+        "tick,x,y,angle,",
+        r#"{"displayTimeUnit":"ms","otherData""#,
+        "#Written by tickscope",
+    ];
+    STARTS.iter().any(|known| start.starts_with(known.as_bytes()))
+}
+
 /// The lane of an export that holds one: the first, unless a policy was given beside an observed game.
 fn only_lane(segment: &Segment) -> &LaneSpec {
     match segment.lanes.as_slice() {
