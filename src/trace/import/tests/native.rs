@@ -12,6 +12,15 @@ fn a_torn_last_line_is_skipped_with_a_notice() {
 }
 
 #[test]
+fn a_last_time_that_has_lost_digits_is_torn_but_a_zero_is_not() {
+    let rows = "dt_ns,ticks,sim_ns\n8333333,0,0\n8333334,1,16666667\n50000000,3,50000000\n";
+    for (last, frames) in [("8333334,1,1666666", 3), ("8333334,1,1", 3), ("8333334,1,16666667", 4), ("8333333,0,0", 4)]
+    {
+        assert_eq!(open_text(format!("{rows}{last}")).unwrap().frames.len(), frames, "{last}");
+    }
+}
+
+#[test]
 fn a_lost_reply_is_unmeasured_unless_none_ever_came() {
     let outputs = |trace: &Trace| (0..trace.frames.len()).map(|index| trace.output(index)).collect::<Vec<_>>();
     assert_eq!(outputs(&open_text(NATIVE).unwrap()), [Some(2100), None, Some(3100)]);
