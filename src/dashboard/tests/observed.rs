@@ -95,3 +95,12 @@ fn the_comparison_names_the_games_mistake_and_chooses_no_policy() {
     let screen = Rig::replay(game(Some(Kind::ReversedBlend))).press(&[Char('c')]).run(100).screen(80, 24);
     assert!(screen.contains("Mend reversed-blend first") && !screen.contains("Choose"), "{screen}");
 }
+
+#[test]
+fn a_frame_whose_ticks_are_unknown_is_not_said_to_be_paused() {
+    let mut trace = game(None);
+    trace.frames.unset(Column::Ticks, 0);
+    let mut rig = Rig::replay(trace);
+    let screen = rig.press(&[Enter, Home]).screen(160, 48);
+    assert!(screen.contains("game did not record its ticks") && !screen.contains("was paused"), "{screen}");
+}

@@ -156,7 +156,7 @@ struct Figure<'a> {
 /// Why an observed game has no delay or error in these frames.
 fn why_unknown(table: &Table, columns: &[Digest]) -> &'static str {
     if columns.iter().any(|digest| digest.paused_frames > 0) {
-        "none: the game is paused"
+        "none: the game is paused, or did not record its ticks"
     } else if table.has(Column::DrawnX) || table.has(Column::DrawnY) {
         "unknown: the object is not seen to move in these frames"
     } else {

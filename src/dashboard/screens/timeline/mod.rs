@@ -54,7 +54,7 @@ pub const TERMS: &[Term] = &[
     ("diamond", "A frame of a finding. The worst is filled, and has the finding's number."),
     ("step", "The focused lane's tick length. A frame above that line owes over one tick."),
     ("if", "Marks a lane that is a model: what that policy would do, not what your game did."),
-    ("! + - p", "In a lane: its limit fired; ten ticks or more; too busy for this frame; paused."),
+    ("! + - p", "In a lane: its limit fired; ten ticks or more; too busy for this frame; paused or unknown."),
     ("mouse", "Click to go there or to focus a lane, drag to select, and the wheel zooms."),
 ];
 

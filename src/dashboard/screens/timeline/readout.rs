@@ -134,6 +134,9 @@ fn lane_clauses(sight: &Sight, theme: Theme, row: usize, lane: &Checkpoints) -> 
     if !lane.reaches(sight.cursor..sight.cursor + 1) {
         return vec![vec![name, Span::styled(" working", FAINT)]];
     }
+    if subject.is_observed() && sight.table().get(Column::Ticks, sight.cursor).is_none() {
+        return vec![vec![name, " did not record its ticks".into()]];
+    }
     let mut digest = Digest::default();
     let frames = lane.frames(sight.profile.trace(), sight.cursor..sight.cursor + 1);
     let last = frames.inspect(|frame| digest.add(frame)).last();
