@@ -12,12 +12,15 @@ fn a_torn_last_line_is_skipped_with_a_notice() {
 }
 
 #[test]
-fn a_last_time_that_has_lost_digits_is_torn_but_a_zero_is_not() {
+fn a_last_cell_that_has_lost_digits_is_unknown_and_its_frame_is_kept() {
     let rows = "dt_ns,ticks,sim_ns\n8333333,0,0\n8333334,1,16666667\n50000000,3,50000000\n";
-    for (last, frames) in [("8333334,1,1666666", 3), ("8333334,1,1", 3), ("8333334,1,16666667", 4), ("8333333,0,0", 4)]
-    {
-        assert_eq!(open_text(format!("{rows}{last}")).unwrap().frames.len(), frames, "{last}");
+    for (last, expected) in [("1,1666666", None), ("1,1", None), ("1,16666667", Some(16_666_667)), ("0,0", Some(0))] {
+        let trace = open_text(format!("{rows}8333334,{last}")).unwrap();
+        assert_eq!((trace.frames.len(), trace.frames.whole(Column::Simulated, 3)), (4, expected), "{last}");
+        assert_eq!(trace.notices.is_empty(), expected.is_some());
     }
+    let frames = open_text("dt_ns,ticks\n200000000,12\n200000000,1").unwrap().frames;
+    assert_eq!([0, 1].map(|index| frames.whole(Column::Ticks, index)), [Some(12), None]);
 }
 
 #[test]

@@ -20,10 +20,10 @@ pub const DT: &str = "dt_ns";
 pub const EVENTS: &str = "events";
 /// A header has far fewer settings than this. Other comments may go on for ever.
 const MAX_COMMENTS: usize = 64;
-/// A time that has lost a digit is a tenth of what it was, and the others seldom vary by this much.
+/// A number that has lost a digit is a tenth of what it was, and its neighbours seldom differ by this much.
 const SHRINKAGE: f64 = 5.0;
 /// Enough to hold a frame of one tick, in a game that often runs several.
-const RECENT_TIMES: usize = 64;
+const RECENT_FRAMES: usize = 64;
 
 pub struct Numbers {
     field: Field,
@@ -74,20 +74,11 @@ pub struct Rows {
     /// Those since the last frame, which may be the next run's settings.
     comments: Vec<String>,
     previous_dt: f64,
-    /// If the last column holds times, the least of its latest ones that are not 0.
-    least_last_time: Option<(Field, f64)>,
 }
 
 impl Rows {
     pub fn new(columns: Columns, dt_name: &str, notation: Notation) -> Self {
-        Self {
-            columns,
-            dt_name: plain(dt_name),
-            notation,
-            comments: Vec::new(),
-            previous_dt: 0.0,
-            least_last_time: None,
-        }
+        Self { columns, dt_name: plain(dt_name), notation, comments: Vec::new(), previous_dt: 0.0 }
     }
 
     /// A row may leave out its last cells. But `print(x, y)` or a row that a restart cut off must not pass for one.
@@ -116,6 +107,22 @@ impl Rows {
                 }
             }
             capture.line += row.lines();
+        }
+    }
+
+    /// Forgets the last cell of a row with no line end, if it is far smaller than those above it.
+    #[cold]
+    fn skip_torn_cell(&self, row: &Row, capture: &mut Capture) {
+        let is_last =
+            |numbers: &&Numbers| numbers.field.column + 1 == row.width() && numbers.column.kind() != Kind::Length;
+        let Some(&Numbers { column, .. }) = self.columns.numbers.iter().find(is_last) else { return };
+        let frames = &mut capture.stream().frames;
+        let latest = frames.len() - 1;
+        let positive = |index: usize| frames.get(column, index).filter(|&value| value > 0.0);
+        let least = (latest.saturating_sub(RECENT_FRAMES)..latest).filter_map(positive).reduce(f64::min);
+        if positive(latest).zip(least).is_some_and(|(last, least)| SHRINKAGE * last < least) {
+            frames.unset(column, latest);
+            capture.notice("took the very last cell as unknown, since it has no line end and looks cut short".into());
         }
     }
 
@@ -180,15 +187,13 @@ impl Format for Rows {
         for &Numbers { field, column } in &self.columns.numbers {
             let numbers = rows.numbers(field);
             capture.stream().frames.set_latest(column, numbers);
-            if column.kind() == Kind::Time && field.column + 1 == self.columns.width {
-                let least =
-                    numbers.iter().rev().filter(|&&time| time > 0.0).take(RECENT_TIMES).copied().reduce(f64::min);
-                self.least_last_time = least.map(|least| (field, least)).or(self.least_last_time);
-            }
             may_have_bad_cells |= rows.may_have_text(field) || has_senseless_number(column, numbers);
         }
         if may_have_bad_cells {
             self.skip_bad_cells(rows, capture);
+        }
+        if let Some(last) = rows.clone().last().filter(Row::is_unterminated) {
+            self.skip_torn_cell(&last, capture);
         }
     }
 
@@ -209,7 +214,6 @@ impl Format for Rows {
         let settings = Settings::parse(&take(&mut self.comments));
         let mut fields = Fields::default();
         self.columns = Columns::find(&names, dt, |column| fields.add(column, self.notation));
-        self.least_last_time = None;
         for notice in settings.trace.notices.into_iter().chain(self.columns.notice_of_unknown(&names)) {
             capture.notice(notice);
         }
@@ -226,12 +230,9 @@ impl Format for Rows {
 
     /// Half an event can still parse, as `@6` does for `@60`.
     fn may_be_torn(&self, row: &Row) -> bool {
-        let has_shrunk = |(field, before): (Field, f64)| {
-            field.column + 1 == row.width() && row.number(field).is_some_and(|time| SHRINKAGE * time < before)
-        };
-        let is_zero = |field: Field| row.number(field) == Some(0.0);
-        let has_lost_digits = has_shrunk((self.columns.dt, self.previous_dt))
-            || self.least_last_time.is_some_and(|least| has_shrunk(least) && !is_zero(least.0));
+        let is_dt_last = self.columns.dt.column + 1 == row.width();
+        let has_lost_digits =
+            is_dt_last && row.number(self.columns.dt).is_some_and(|dt| SHRINKAGE * dt < self.previous_dt);
         row.width() < self.columns.width
             || has_lost_digits
             || self.columns.events.is_some_and(|at| !row.cell(at).is_empty())
