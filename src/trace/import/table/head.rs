@@ -239,7 +239,9 @@ fn is_decimal_comma_list(lines: &[Line]) -> bool {
     let whole = |row: &str| row.split(',').next()?.parse::<u64>().ok();
     let counting = numbers.windows(2).filter(|pair| whole(pair[0]).zip(whole(pair[1])).is_some_and(|(a, b)| b > a));
     let is_counted = numbers.len() > 2 && 10 * counting.count() >= 9 * (numbers.len() - 1);
-    let has_two_names = above.last().is_some_and(|header| header.text.trim_matches(',').contains(','));
+    // A row whose second cell is empty is no number either.
+    let header = above.iter().rfind(|line| !is_number(line.text.trim_end_matches(',')));
+    let has_two_names = header.is_some_and(|header| header.text.trim_matches(',').contains(','));
     // `1,234.5` and `12,345.6` can be either, but a list would not have a comma in every line.
     let is_mixed = numbers.iter().all(|number| number.contains(',') && number.contains('.'));
     2 * numbers.len() > below.len() && !has_two_names && !is_counted && !is_mixed

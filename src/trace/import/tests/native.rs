@@ -114,3 +114,13 @@ fn a_number_that_cannot_be_in_its_column_is_unknown() {
     assert_eq!([Column::Ticks, Column::TickWork, Column::X].map(|column| frames.values(column).count()), [4, 5, 6]);
     assert_eq!(notices, ["skipped 6 cells that hold no usable number; the first is \"1.5\" on line 3"]);
 }
+
+#[test]
+fn two_columns_are_no_decimal_commas_although_the_first_rows_have_one_cell() {
+    let frames = open_text(
+        "# tickscope trace 1\ndt_ns,ticks\n16666667,\n16666667,\n16666667,1\n".to_owned() + &"16666667,1\n".repeat(9),
+    )
+    .unwrap()
+    .frames;
+    assert_eq!((frames.len(), frames.whole(Column::Ticks, 1), frames.whole(Column::Ticks, 2)), (12, None, Some(1)));
+}
