@@ -68,6 +68,7 @@ fn a_torn_last_line_is_skipped_however_the_frames_are_written() {
         (whole(), "1"),
         (whole(), "5"),
         (fixed(), "16.67"),
+        ("16.671\n16.552\n16.903\n".repeat(2), "12"),
         (list(|ms| format!("{:.2}", ms * 0.6)), "10.1"),
         (list(|ms| format!("{ms:.1}").replace('.', ",")), "16"),
         (list(|ms| format!("{:.0}", ms * 0.57)), "1"),

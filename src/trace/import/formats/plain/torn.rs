@@ -4,6 +4,7 @@ use crate::{rank::median, timestep::Nanos};
 
 /// After this many rows, the way in which they are written is no accident.
 const ROWS_FOR_A_LAYOUT: usize = 50;
+const FEWEST_ROWS: usize = 5;
 /// A number that loses a digit of its whole part is left with a tenth at most, and usual frames vary by less than 2.
 const SHRINKAGE: Nanos = 5;
 /// As in `e-002`.
@@ -77,17 +78,20 @@ impl Tail {
         self.cells().map(|cell| cell.exponent).min().is_some_and(|shortest| last.exponent < shortest)
     }
 
-    /// Whether the others all have one number of decimals, and this has fewer.
+    /// Whether the others all have one number of decimals, and this has fewer. A program that leaves out trailing zeros
+    /// may do that by chance among a few rows, but seldom by two decimals.
     fn lacks_decimals(&self, last: Cell) -> bool {
         let usual = self.cells().next().map_or(0, |cell| cell.decimals);
-        last.decimals < usual && self.cells().all(|cell| cell.decimals == usual)
+        let least_lack = if self.count >= ROWS_FOR_A_LAYOUT { 1 } else { 2 };
+        self.count >= FEWEST_ROWS
+            && last.decimals + least_lack <= usual
+            && self.cells().all(|cell| cell.decimals == usual)
     }
 
     /// Whether it is written shorter than the many before it. Where their decimals vary, one less may be a trailing zero.
     pub fn has_lost_digits(&self, last: Cell) -> bool {
-        let is_short =
-            self.lacks_decimals(last) || self.is_shortest(last.length + 1) || (last.length == 1 && self.is_shortest(1));
-        self.count >= ROWS_FOR_A_LAYOUT && is_short
+        let is_short = self.is_shortest(last.length + 1) || (last.length == 1 && self.is_shortest(1));
+        self.lacks_decimals(last) || (self.count >= ROWS_FOR_A_LAYOUT && is_short)
     }
 
     /// Whether it is too small to be one of these frames, and short enough to be the start of one.
