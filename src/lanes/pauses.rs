@@ -30,6 +30,8 @@ struct Gap {
     end: usize,
     length: Nanos,
     longest_frame: Nanos,
+    /// Stretches of frames whose ticks are unknown. They are no part of its length, and each may hide a tick.
+    breaks: i64,
 }
 
 impl Gap {
@@ -39,8 +41,13 @@ impl Gap {
 
     fn extended(mut self, frames: &Table) -> Self {
         while self.end < frames.len() && advancing_ticks(frames, self.end) == 0 {
-            self.length += frames.dt(self.end);
-            self.longest_frame = self.longest_frame.max(frames.dt(self.end));
+            let is_known = |index: usize| frames.whole(Column::Ticks, index).is_some();
+            if is_known(self.end) {
+                self.length += frames.dt(self.end);
+                self.longest_frame = self.longest_frame.max(frames.dt(self.end));
+            } else if self.length > 0 && is_known(self.end - 1) {
+                self.breaks += 1;
+            }
             self.end += 1;
         }
         self
@@ -119,9 +126,9 @@ impl Pauses {
             self.gap = Gap::starting_at(start);
         }
         self.gap = self.gap.extended(frames);
-        let Gap { end, length, longest_frame } = self.gap;
+        let Gap { end, length, longest_frame, breaks } = self.gap;
         // One long frame without a tick is a policy's `reset`.
-        let is_long = length - longest_frame > self.longest_usual_gap();
+        let is_long = length - longest_frame > (breaks + 1) * self.longest_usual_gap();
         // A game in slow motion leaves one such gap after another.
         let is_like = |other: Nanos| length < CERTAIN_PAUSE && (length / 2..=length * 2).contains(&other);
         self.is_paused =

@@ -1,31 +1,33 @@
-//! Frames whose `ticks` cell is empty. They are left out, which is fair unless they are the frames that ran no tick.
+//! Frames whose `ticks` cell is empty. They are left out, which skews the rest if they ran fewer ticks or more.
 
-use crate::{
-    rank::median,
-    trace::{Column, Table},
-};
+use crate::trace::{Column, Table};
 
-/// Fewer blanks than one frame in this many change no figure by more than that share.
-const NEGLIGIBLE_RARITY: usize = 100;
-/// A frame that is shorter than this share of a step may have had no tick due.
-const SHORT_OF_A_STEP: f64 = 0.995;
+/// With fewer blanks than one frame in this many, the rest still shows the loop.
+const NEGLIGIBLE_RARITY: usize = 200;
+/// If the other frames run this near to full speed, leaving the blanks out has done no harm.
+const FULL_SPEED_WITHIN: f64 = 0.003;
 
-pub const MAY_MEAN_NO_TICK: &str = "The `ticks` column has many empty cells and no 0, so an empty cell may mean \
-                                    that no tick ran, or that the count is unknown. The game's ticks are therefore \
-                                    not used. Print 0 for a frame without a tick.";
+pub const TOO_MANY: &str = "The `ticks` column has too many empty cells to show the game's speed, so its ticks are not \
+                            used. Print a count in every row, and 0 for a frame without a tick.";
 
-pub fn may_mean_no_tick(frames: &Table) -> bool {
-    let ticks = |index: usize| frames.whole(Column::Ticks, index);
-    if !frames.has(Column::Ticks) || (0..frames.len()).any(|index| ticks(index) == Some(0)) {
+/// Whether blanks are scattered through the trace, and could be why the other frames are not at full speed.
+pub fn are_too_many(frames: &Table) -> bool {
+    // Counting stretches leaves out a menu, and a recorder that found the tick late.
+    let is_known = |index: usize| frames.whole(Column::Ticks, index).is_some();
+    let starts = (1..frames.len()).filter(|&index| !is_known(index) && is_known(index - 1));
+    let stretches = if frames.has(Column::Ticks) { starts.count() } else { 0 };
+    if stretches <= (frames.len() / NEGLIGIBLE_RARITY).max(2) {
         return false;
     }
-    // One long stretch is a menu, or a recorder that found the tick late.
-    let first_blanks = || (1..frames.len()).filter(|&index| ticks(index).is_none() && ticks(index - 1).is_some());
-    if first_blanks().count() <= (frames.len() / NEGLIGIBLE_RARITY).max(2) {
-        return false;
+    let (mut wall, mut simulated, mut ticks) = (0.0, 0.0, 0.0);
+    for index in 0..frames.len() {
+        if let Some(count) = frames.get(Column::Ticks, index) {
+            wall += frames.dt(index) as f64;
+            simulated += frames.get(Column::Simulated, index).unwrap_or(0.0);
+            ticks += count;
+        }
     }
-    let step = |index: usize| Some(frames.get(Column::Simulated, index)? / frames.get(Column::Ticks, index)?);
-    let usual_step = median((0..frames.len()).filter_map(step));
-    let usual_blank = median(first_blanks().map(|index| frames.dt(index))).unwrap_or(0);
-    usual_step.is_none_or(|step| (usual_blank as f64) < SHORT_OF_A_STEP * step)
+    // Each stretch can shift the balance by a step, and so can each end of the trace. The step may be unknown too.
+    let doubt = (stretches + 2) as f64 * simulated / ticks;
+    simulated == 0.0 || (FULL_SPEED_WITHIN * wall..doubt).contains(&(simulated - wall).abs())
 }

@@ -30,7 +30,7 @@ const SATURATED: f64 = 0.9;
 
 /// The lanes to run over a trace. If it holds a game's own ticks, that game leads.
 pub fn plan(trace: &Trace, overrides: &Overrides) -> Plan {
-    let has_usable_ticks = trace.is_observed() && !blanks::may_mean_no_tick(&trace.frames);
+    let has_usable_ticks = trace.is_observed() && !blanks::are_too_many(&trace.frames);
     let runs = if has_usable_ticks { Run::all(trace) } else { Vec::new() };
     let mut games: Vec<GameLoop> = Vec::new();
     for Run { frames, mut declared } in runs {

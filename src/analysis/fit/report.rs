@@ -47,7 +47,7 @@ impl LoopReport {
         let paused = game.map(|game| Paused::in_run(trace, game));
         let mut unknown = match game {
             Some(game) => unknown(trace, game),
-            None if blanks::may_mean_no_tick(&trace.frames) => vec![blanks::MAY_MEAN_NO_TICK.to_owned()],
+            None if blanks::are_too_many(&trace.frames) => vec![blanks::TOO_MANY.to_owned()],
             None => vec![NO_TICKS.to_owned()],
         };
         unknown.extend(paused.iter().flat_map(|paused| [paused.sentence(), paused.sentence_on_blanks()]).flatten());

@@ -91,26 +91,37 @@ fn a_pause_loses_no_time() {
 
 #[test]
 fn frames_whose_ticks_are_unknown_are_no_pause() {
-    for fps in [30.0, 144.0] {
+    let mut trace = TestGame { hitch: 0.0, ..TestGame::default() }.record();
+    (100..300).for_each(|index| trace.frames.unset(Column::Ticks, index));
+    let report = report(&trace);
+    assert!(report.policy.is_some() && report.paused_ms == Some(0.0));
+    assert!(report.unknown.iter().any(|sentence| sentence.contains("were not recorded")));
+}
+
+#[test]
+fn blanks_never_give_a_sound_game_a_wrong_speed_or_a_pause() {
+    for (fps, every) in [30.0, 61.0, 120.0, 144.0].into_iter().flat_map(|fps| [2, 5, 20, 99].map(|every| (fps, every)))
+    {
         let mut trace = TestGame { fps: Some(fps), hitch: 0.0, ..TestGame::default() }.record();
-        (0..trace.frames.len()).step_by(20).for_each(|index| trace.frames.unset(Column::Ticks, index));
-        let report = report(&trace);
-        assert_eq!(report.paused_ms, Some(0.0), "{fps}");
-        assert!(report.unknown.iter().any(|sentence| sentence.contains("were not recorded")));
+        (0..trace.frames.len()).step_by(every).for_each(|index| trace.frames.unset(Column::Ticks, index));
+        let lane = &plan(&trace, &Overrides::default()).segments(trace.frames.len())[0].lanes[0];
+        assert!((fps_and_speed(&trace, lane)[1] - 1.0).abs() < 0.01, "{fps} fps, one in {every}");
+        assert_eq!(report(&trace).paused_ms.unwrap_or(0.0), 0.0, "{fps} fps, one in {every}");
     }
 }
 
 #[test]
 fn a_game_that_prints_nothing_for_no_tick_is_told_so_and_not_fitted() {
     let mut trace = TestGame { fps: Some(144.0), ..TestGame::default() }.record();
-    for index in 0..trace.frames.len() {
+    // The first frame keeps its 0.
+    for index in 1..trace.frames.len() {
         if trace.frames.whole(Column::Ticks, index) == Some(0) {
             trace.frames.unset(Column::Ticks, index);
         }
     }
     let report = report(&trace);
     assert_eq!((report.policy, report.paused_ms), (None, None));
-    assert!(report.unknown[0].contains("Print 0"));
+    assert!(report.unknown[0].contains("Print a count"));
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn draw_title(surface: &mut Surface, sight: &Sight) {
         }
         (_, Role::Observed(_)) => &["measured; press a to try another policy", "measured"],
         (Origin::Assumed, _) => {
-            &["assumed, as the trace has no ticks: --policy names yours", "the policy is assumed", "assumed"]
+            &["assumed, as the trace has no usable ticks: --policy names yours", "the policy is assumed", "assumed"]
         }
         _ if sight.is_live => &[],
         _ => &["modelled"],
@@ -155,7 +155,7 @@ struct Figure<'a> {
 
 /// Why an observed game has no delay or error in these frames.
 fn why_unknown(table: &Table, columns: &[Digest]) -> &'static str {
-    if columns.iter().any(|digest| digest.paused_frames > 0) {
+    if columns.iter().all(|digest| digest.paused_frames == digest.frames) {
         "none: the game is paused, or did not record its ticks"
     } else if table.has(Column::DrawnX) || table.has(Column::DrawnY) {
         "unknown: the object is not seen to move in these frames"
