@@ -37,7 +37,6 @@ enum Verdict {
 }
 
 /// Runs the `tickscope` command: exit status 0 when done, 1 if a gate or check failed, 2 on bad usage or input.
-#[must_use]
 pub fn main() -> ExitCode {
     match run(Cli::parse()) {
         Ok(Verdict::Done) => ExitCode::SUCCESS,

@@ -161,7 +161,7 @@ fn pasted_text_is_not_run_as_keys() {
     session.wait_frames(5);
     session.press("\x1b[200~drop:8 q\x1b[201~");
     session.wait_frames(20);
-    assert!(scratch.traces().is_empty());
+    assert_eq!(scratch.traces().first(), None);
     session.press("q");
     assert!(session.wait_exit().success() && session.is_restored());
 }

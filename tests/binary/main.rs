@@ -1,7 +1,6 @@
 //! Tests of the real binary: as a command, in a pty, and among real programs.
 
 #![cfg(unix)]
-#![expect(clippy::unwrap_used, reason = "in a test's helper, too, a panic is the failure")]
 
 mod captures;
 mod commands;

@@ -42,7 +42,7 @@ fn a_spiral_earns_no_star_for_having_no_triggers() {
 #[test]
 fn differences_too_small_to_see_earn_nothing() {
     let lanes = lanes("144hz,jitter=0.3ms", &["clamp:5", "drop:8", "drop:8@64"], 0);
-    assert!(stars(&lanes).concat().is_empty());
+    assert_eq!(stars(&lanes).concat().first(), None);
     assert_eq!(verdict(&lanes, &[]).choice, Choice::Any);
 }
 

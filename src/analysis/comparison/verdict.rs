@@ -128,7 +128,7 @@ fn sentence(lane: &LaneSummary, flaw: Option<Flaw>) -> String {
     let says = |measured, modelled| if lane.subject.is_observed() { measured } else { modelled };
     let fps = number(lane.fps.unwrap_or(0.0));
     let speed = format!("{:.0}%", 100.0 * flaw::speed(lane).unwrap_or(0.0));
-    let error = flaw::error_ms(lane).map(span).unwrap_or_default();
+    let error = flaw::error_ms(lane).map_or_default(span);
     match flaw {
         Some(Flaw::Spiral) => {
             format!(

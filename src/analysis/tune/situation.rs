@@ -78,7 +78,7 @@ impl Situation {
         // A variable step has no rate to keep.
         let is_variable = lane.subject.is_observed() && own.rule().count() == Count::Variable;
         let base = if is_variable { own.with_rate(Rate::DEFAULT) } else { own.clone() };
-        let policy = Some(&base).filter(|_| is_known && lane.subject.spelling().is_some());
+        let policy = (is_known && lane.subject.spelling().is_some()).then_some(&base);
         // Where the game's limit is unknown, it may be as low as any on offer.
         let limit = policy.and_then(Policy::limit_in_ticks).unwrap_or_else(|| limits_in_ticks(base.rate())[0].into());
 

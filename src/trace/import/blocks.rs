@@ -150,7 +150,7 @@ fn work(blocks: &impl Blocks, queue: &Mutex<Queue>, turn_passed: &Condvar) {
         }
         let fed = length.map_err(Error::from).and_then(|_| queue.reader.feed(row_end));
         let is_current = queue.reader.scanner() == scanner.as_ref();
-        let fed = fed.and_then(|()| queue.reader.feed_scanned(rows, Some(&sheet).filter(|_| is_current)));
+        let fed = fed.and_then(|()| queue.reader.feed_scanned(rows, is_current.then_some(&sheet)));
         if fed.is_err() || text.len() < BLOCK {
             queue.outcome = Some(fed);
             return;

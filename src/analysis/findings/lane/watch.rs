@@ -221,7 +221,7 @@ impl<'a> Watch<'a> {
             context.speed(),
         );
         let raise = |how| format!(" If ticks are cheap, a higher limit would keep the lost game time ({how}).");
-        let advice = context.remedies.change_limit.map(raise).unwrap_or_default();
+        let advice = context.remedies.change_limit.map_or_default(raise);
         (lost >= visible::ERROR).then_some(HitchLoss { summary, advice })
     }
 

@@ -191,7 +191,7 @@ mod tests {
                 let unread = dispatch!(level, simd => batch.read(simd, b'.', &mut numbers));
                 prop_assert_eq!(unread.unbounded_shr(cells.len() as u32), 0);
                 for (index, cell) in cells.iter().enumerate() {
-                    let fast = Some(numbers[index].to_bits()).filter(|_| unread & 1 << index == 0);
+                    let fast = (unread & 1 << index == 0).then_some(numbers[index].to_bits());
                     let usual = if cell.is_empty() { Some(f64::NAN) } else { cell.parse().ok() };
                     prop_assert_eq!(fast, usual.filter(|_| cell.len() <= WINDOW).map(f64::to_bits), "{}", cell);
                 }

@@ -220,7 +220,7 @@ fn find_separator(lines: &[Line]) -> Separator {
             .max_by_key(|&(score, width)| (score, width * usize::from(score == 0)))
     };
     // Of equals, the last wins.
-    let present = [b'|', b',', b';', b'\t'].into_iter().filter(|&byte| text.contains(char::from(byte)));
+    let present = b"|,;\t".iter().copied().filter(|&byte| text.contains(char::from(byte)));
     let candidates = present.map(Separator::Byte).chain([Separator::None]);
     let best =
         candidates.max_by_key(|&separator| score(separator).map(|(score, width)| (score, score == 0 && width > 1)));

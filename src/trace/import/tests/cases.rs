@@ -100,8 +100,9 @@ fn the_torn_last_line_of_a_fraps_file_is_skipped_with_a_notice() {
 #[test]
 fn a_semicolon_in_a_process_name_does_not_become_the_separator() {
     let clean = sample("captures/made_frameview.csv");
-    assert!(
-        open_text(clean.replace("example.exe", "ex;ample.exe")).unwrap().frames == open_text(clean).unwrap().frames
+    assert_eq!(
+        open_text(clean.replace("example.exe", "ex;ample.exe")).unwrap().frames,
+        open_text(clean).unwrap().frames
     );
 }
 

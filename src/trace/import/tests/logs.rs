@@ -74,7 +74,7 @@ fn the_stated_unit_shows_that_a_mark_separates_thousands() {
     ]);
     let in_micros = Options { unit: Some(Unit::Us), ..Options::default() };
     let trace = read(file("dt", |Frame { ms, .. }| thousands(ms, ',')).as_bytes(), &in_micros).unwrap();
-    assert!(trace.frames == open_text(list()).unwrap().frames);
+    assert_eq!(trace.frames, open_text(list()).unwrap().frames);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn other_lines_and_footers_are_not_frames() {
 fn the_column_flag_tells_labels_apart_by_all_their_words() {
     let text = file("", |Frame { ms, .. }| format!("physics dt=20\nrender dt={ms}"));
     assert!(refusal(&text).contains("\"physics dt\", \"render dt\""));
-    assert!(read(text.as_bytes(), &with_column("render dt")).unwrap().frames == open_text(list()).unwrap().frames);
+    assert_eq!(read(text.as_bytes(), &with_column("render dt")).unwrap().frames, open_text(list()).unwrap().frames);
 }
 
 #[test]
