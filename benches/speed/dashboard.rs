@@ -178,8 +178,8 @@ fn recovery(round_trip: u64, trouble: fn(&mut Link)) -> String {
     let ended = Instant::now();
     session.link = good;
     run_for(&mut session, WARM_UP);
-    let late = session.chunks.windows(2).rfind(|pair| millis(pair[1].written - pair[0].written) > 12.0);
-    format!("{:.0}", late.map_or(0.0, |pair| millis(pair[1].written.saturating_duration_since(ended))))
+    let late = session.chunks.array_windows().rfind(|[before, chunk]| millis(chunk.written - before.written) > 12.0);
+    format!("{:.0}", late.map_or(0.0, |[_, chunk]| millis(chunk.written.saturating_duration_since(ended))))
 }
 
 /// How long after `since` the screen first changed, first showed every lane's frames again, and last changed.

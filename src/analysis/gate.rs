@@ -102,7 +102,7 @@ impl Figure {
 
     /// The figure that a path starts with, and what is left of the path. `frames.count` and `count` are the same.
     fn find(path: &str) -> Result<(Self, Option<&str>), GateError> {
-        let short = |key: &'static str| key.strip_suffix("_ms").unwrap_or(key);
+        let short = |key: &'static str| key.trim_suffix("_ms");
         let found = Self::all().find_map(|(group, key, figure)| {
             let within = path.strip_prefix(group).and_then(|rest| rest.strip_prefix('.')).unwrap_or(path);
             let (name, part) = within.split_once('.').map_or((within, None), |(name, part)| (name, Some(part)));

@@ -77,7 +77,7 @@ fn push_pasted(text: &mut String, letter: char) {
 
 /// Nearly every read is one reply and nothing else, for which the general parser is dear to fetch into the cache.
 fn lone_reply(bytes: &[u8]) -> Option<Tag> {
-    let mut numbers = bytes.strip_prefix(b"\x1b[")?.strip_suffix(b"R")?.splitn(2, |&byte| byte == b';');
+    let mut numbers = bytes.strip_circumfix(b"\x1b[", b"R")?.splitn(2, |&byte| byte == b';');
     let with_digit =
         |number: u16, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)? as u16);
     let mut number = || numbers.next()?.iter().try_fold(0, with_digit);

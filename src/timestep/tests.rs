@@ -270,6 +270,6 @@ proptest! {
         cuts.extend([0, 3600 * SECOND]);
         cuts.sort_unstable();
         let mut stepper = stepper("unbounded");
-        prop_assert_eq!(cuts.windows(2).map(|cut| stepper.advance_nanos(cut[1] - cut[0]).ticks).sum::<u64>(), 216_000);
+        prop_assert_eq!(cuts.array_windows().map(|[start, end]| stepper.advance_nanos(end - start).ticks).sum::<u64>(), 216_000);
     }
 }

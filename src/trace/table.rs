@@ -133,7 +133,7 @@ impl Table {
     /// The `dt` of each frame in a range.
     #[inline]
     pub fn dts(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Nanos> + ExactSizeIterator + Clone {
-        self.clock[range.start..=range.end].windows(2).map(|pair| pair[1] - pair[0])
+        self.clock[range.start..=range.end].array_windows().map(|[start, end]| end - start)
     }
 
     /// When a frame starts, which is when its `dt` ends.

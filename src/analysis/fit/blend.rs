@@ -250,10 +250,10 @@ impl Evidence {
         };
         let advance = |index: usize| self.travelling[index].inputs.ticks as f64 + moment(index) - moment(index - 1);
         let mut misses = Misses::default();
-        for pair in self.moves.windows(2).filter(|pair| pair[0] + 1 == pair[1]) {
-            let jerk = (advance(pair[1]) - advance(pair[0])).abs() * self.travelling[pair[1]].stride;
+        for &[earlier, later] in self.moves.array_windows().filter(|&&[earlier, later]| earlier + 1 == later) {
+            let jerk = (advance(later) - advance(earlier)).abs() * self.travelling[later].stride;
             // Two moves hold twice the rounding of one.
-            misses.count(jerk - self.motion.rounding(), self.limits(pair[1]));
+            misses.count(jerk - self.motion.rounding(), self.limits(later));
         }
         misses
     }

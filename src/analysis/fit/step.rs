@@ -63,8 +63,8 @@ impl TickLength {
         lengths.dedup();
         // At a steady frame rate, a delta that is capped or smoothed varies only a little, or only at hitches. It is
         // still sometimes longer than usual, which slow motion never makes it, and no accumulator varies the ticks.
-        let follows_on = |pair: &&[Ticked]| pair[1].index == pair[0].index + 1 && pair[1].ticks == pair[0].ticks;
-        let ticks_every_frame = 20 * ticked.windows(2).filter(follows_on).count() >= 19 * (ticked.len() - 1);
+        let follows_on = |[one, next]: &&[Ticked; 2]| next.index == one.index + 1 && next.ticks == one.ticks;
+        let ticks_every_frame = 20 * ticked.array_windows().filter(follows_on).count() >= 19 * (ticked.len() - 1);
         let is_variable = (lengths.len() > MOST_FIXED_LENGTHS && 2 * odd.len() > ticked.len())
             || 2 * as_long_as_the_frame > odd.len()
             || (ticks_every_frame && odd.iter().any(|frame| frame.step > usual));
@@ -78,7 +78,7 @@ impl TickLength {
         let frames = sample.frames;
         let ticking = sample.indices().filter(|&index| frames.whole(Column::Ticks, index) > Some(0));
         let times: Vec<Nanos> = ticking.map(|index| frames.time(index)).collect();
-        let usual_gap = median(times.windows(2).map(|pair| pair[1] - pair[0])).or(times.first().copied())?;
+        let usual_gap = median(times.array_windows().map(|[start, end]| end - start)).or(times.first().copied())?;
         let ordinary = quantile(sample.running(usual_gap).map(|(dt, _)| dt), 0.5)?.saturating_mul(5) / 2;
         let calm = sample.running(usual_gap).filter(|&(dt, _)| dt <= ordinary);
         let (time, ticks) =

@@ -144,7 +144,7 @@ fn refined(rough: Limiter, splits: &[Split], step: Nanos) -> Limiter {
         return rough;
     }
     let mean = lengths.iter().sum::<f64>() / lengths.len() as f64;
-    let pairs = splits.windows(2).filter_map(|pair| paced_length(&pair[0]).zip(paced_length(&pair[1])));
+    let pairs = splits.array_windows().filter_map(|[one, next]| paced_length(one).zip(paced_length(next)));
     let covariance: f64 = pairs.clone().map(|(first, second)| (first - mean) * (second - mean)).sum();
     let variance: f64 = pairs.map(|(first, _)| (first - mean).powi(2)).sum();
     if covariance > DEADLINE_CORRELATION * variance {

@@ -171,7 +171,7 @@ fn shakes_with_the_beat(moves: &[Move]) -> bool {
     let usual_ticks = median(moves.iter().map(|movement| movement.ticks));
     let is_steady = moves.iter().filter(|movement| Some(movement.ticks) != usual_ticks).count() < 2;
     // A curved path has a beat too, but a smooth one.
-    let reversals = moves.windows(2).filter(|pair| pair[0].beat * pair[1].beat < 0.0).count();
+    let reversals = moves.array_windows().filter(|[one, next]| one.beat * next.beat < 0.0).count();
     let is_explained = if is_steady {
         explained >= LEAST_EXPLAINED_WHEN_STEADY && reversals >= LEAST_BEATS
     } else {

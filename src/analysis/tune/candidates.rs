@@ -107,8 +107,8 @@ fn guess_refresh(trace: &Trace) -> Option<Rate> {
     let times: Vec<Nanos> = displayed.collect();
     refresh::common_rates().find(|rate| {
         let period = rate.period();
-        let on_grid = |pair: &&[Nanos]| refresh::distance_from_grid(pair[1] - pair[0], period) < REFRESH_TOLERANCE;
-        10 * times.windows(2).filter(on_grid).count() > 8 * times.len()
+        let on_grid = |[start, end]: &&[Nanos; 2]| refresh::distance_from_grid(end - start, period) < REFRESH_TOLERANCE;
+        10 * times.array_windows().filter(on_grid).count() > 8 * times.len()
     })
 }
 

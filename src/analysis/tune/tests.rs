@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 use crate::{
     analysis::{
@@ -74,7 +76,7 @@ fn the_pick_stays_within_the_delay_or_nothing_does() {
     let hurried = tuned(&trace, "clamp:5", 0, &goal(12)).unwrap().recommended;
     assert!(hurried.presentation_delay_ms.unwrap().p99 <= 12.0);
     assert_eq!(hurried.subject.policy.presentation(), Presentation::Extrapolate);
-    assert!(matches!(tuned(&trace, "clamp:5", 5, &goal(1)), Err(TuneError::DelayOutOfReach(_))));
+    assert_matches!(tuned(&trace, "clamp:5", 5, &goal(1)), Err(TuneError::DelayOutOfReach(_)));
 }
 
 #[test]
@@ -167,5 +169,5 @@ fn a_limit_that_is_too_low_and_must_not_be_raised_gets_a_lower_tick_rate() {
     assert!(tuning.notes[0].contains("--tick-cost"), "{:?}", tuning.notes);
     assert_eq!(pick(&tuned(&trace, "drop:1", 1, &ANY).unwrap()), "drop:8");
     let held = Goal { tick_rates: vec![Rate::hz(60)], ..ANY };
-    assert!(matches!(tuned(&trace, "drop:1", 0, &held), Err(TuneError::LimitTooLow)));
+    assert_matches!(tuned(&trace, "drop:1", 0, &held), Err(TuneError::LimitTooLow));
 }

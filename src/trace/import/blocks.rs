@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read},
+    mem::DropGuard,
     sync::{
         Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering},
@@ -123,7 +124,7 @@ pub fn feed_in_order(blocks: &impl Blocks, reader: &mut Reader) -> Result<(), Er
 
 fn work(blocks: &impl Blocks, queue: &Mutex<Queue>, turn_passed: &Condvar) {
     // Even a panic must wake the others, or they would wait for ever.
-    let _wake_others = WakeOnDrop(turn_passed);
+    let _wake_others = DropGuard::new(turn_passed, Condvar::notify_all);
     let mut buffer = vec![0; BLOCK];
     let mut sheet = Sheet::default();
     let mut scanner = lock(queue).reader.scanner().cloned();
@@ -161,14 +162,6 @@ fn work(blocks: &impl Blocks, queue: &Mutex<Queue>, turn_passed: &Condvar) {
         queue.next_block += 1;
         drop(queue);
         turn_passed.notify_all();
-    }
-}
-
-struct WakeOnDrop<'a>(&'a Condvar);
-
-impl Drop for WakeOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.notify_all();
     }
 }
 

@@ -45,7 +45,7 @@ pub fn read(input: impl Read + Send, options: &Options) -> Result<Trace, Error> 
 pub fn read_file(file: &File, options: &Options, progress: &(dyn Fn(usize) + Sync)) -> Result<Trace, Error> {
     let mut input = blocks::Counted { input: file, progress };
     let start = blocks::read_first(&mut input)?;
-    let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start);
+    let text = start.trim_prefix(BYTE_ORDER_MARK);
     let is_utf16 = matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
     let metadata = file.metadata()?;
     if is_utf16 || json::is_json(text) || !metadata.is_file() {

@@ -100,7 +100,7 @@ impl Reader {
     /// Recognises the format, unless the text is too short to tell yet.
     fn open(&mut self, is_last: bool) -> Result<(), Error> {
         // A CR at the very end may be half of a CRLF.
-        let ended = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
+        let ended = self.pending.trim_suffix(b"\r");
         let whole_lines = memchr::memrchr2(b'\n', b'\r', ended).map(|at| &self.pending[..=at]);
         let lines = whole_lines.unwrap_or_default().split(|byte| b"\r\n".contains(byte));
         let rows = lines.filter(|line| looks_like_data(line)).take(ROWS_TO_REFUSE).count();

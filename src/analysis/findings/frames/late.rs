@@ -66,7 +66,7 @@ pub fn hitch(trace: &Trace, hitches: &[Late], loss: Option<&HitchLoss>) -> Optio
 /// The time between late frames, if it is steady.
 fn rhythm(frames: &Table, late: &[Late]) -> Option<Nanos> {
     let gaps: Vec<Nanos> =
-        late.windows(2).take(100).map(|pair| frames.time(pair[1].index) - frames.time(pair[0].index)).collect();
+        late.array_windows().take(100).map(|[one, next]| frames.time(next.index) - frames.time(one.index)).collect();
     let usual = median(gaps.iter().copied())?;
     let steady = gaps.iter().filter(|&&gap| (gap - usual).abs() <= usual / 8).count();
     (steady >= 2 && 5 * steady >= 4 * gaps.len()).then_some(usual)

@@ -1,5 +1,7 @@
 //! Gates on the figures and the causes.
 
+use std::assert_matches;
+
 use super::*;
 use crate::analysis::gate::{Gate, GateError};
 
@@ -78,9 +80,9 @@ fn a_gate_that_is_misspelt_or_unmeasured_is_an_error_even_where_nothing_happened
 fn a_gate_on_an_assumed_policy_is_an_error_but_one_on_the_frames_is_not() {
     let analysis = analyse(&generated("60hz,hitch=100ms/2s"), &[]);
     for gate in ["speed<95%", "triggers>0", "trigger.max>1ms", "animation_error.p99>1ms"] {
-        assert!(matches!(fails(&analysis, gate), Err(GateError::Assumed)), "{gate}");
+        assert_matches!(fails(&analysis, gate), Err(GateError::Assumed), "{gate}");
     }
-    assert!(matches!(fails(&analysis, "slow-motion>0"), Err(GateError::Unchecked(_))));
+    assert_matches!(fails(&analysis, "slow-motion>0"), Err(GateError::Unchecked(_)));
     assert!(fails(&analysis, "hitch>0").unwrap() && fails(&analysis, "interval.max>50ms").unwrap());
 }
 

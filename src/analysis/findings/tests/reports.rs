@@ -68,7 +68,7 @@ fn a_30_fps_game_with_frames_from_16_to_80_ms_has_hitches_and_uneven_pacing() {
 fn sleeps_that_add_up_to_4_ms_at_120_fps_are_uneven_pacing() {
     let mut random = fastrand::Rng::with_seed(7);
     let starts: Vec<f64> = (0..1200).map(|frame| f64::from(frame) * 1000.0 / 120.0 + 4.0 * random.f64()).collect();
-    only(&analyse(&frames(starts.windows(2).map(|pair| pair[1] - pair[0])), &[]), UnevenPacing);
+    only(&analyse(&frames(starts.array_windows().map(|[start, end]| end - start)), &[]), UnevenPacing);
 }
 
 /// ClassiCube/ClassiCube#1285

@@ -237,7 +237,8 @@ fn is_decimal_comma_list(lines: &[Line]) -> bool {
     let (above, below) = rows.split_at(first);
     let numbers: Vec<&str> = below.iter().filter(|row| row.is_number(0)).map(|row| row.cell(0)).collect();
     let whole = |row: &str| row.split(',').next()?.parse::<u64>().ok();
-    let counting = numbers.windows(2).filter(|pair| whole(pair[0]).zip(whole(pair[1])).is_some_and(|(a, b)| b > a));
+    let counting =
+        numbers.array_windows().filter(|[one, next]| whole(one).zip(whole(next)).is_some_and(|(a, b)| b > a));
     let is_counted = numbers.len() > 2 && 10 * counting.count() >= 9 * (numbers.len() - 1);
     // A row whose second cell is empty is no number either.
     let header = above.iter().rfind(|line| !is_number(line.text.trim_end_matches(',')));

@@ -95,7 +95,7 @@ impl<'a> Cut<'a> {
 
 /// Whether the first parts keep rising, as in `Frame: 3;16`.
 fn count_frames(cuts: &[Cut]) -> bool {
-    let rises = cuts.windows(2).filter(|pair| pair[1].whole_part() > pair[0].whole_part()).count();
+    let rises = cuts.array_windows().filter(|[one, next]| next.whole_part() > one.whole_part()).count();
     4 * (rises + 1) > 3 * cuts.len()
 }
 

@@ -90,5 +90,8 @@ fn are_small(errors: impl ExactSizeIterator<Item = f64>, jitter: f64, drift: f64
 
 /// How many values are unusual between two that are not. A menu or a loading screen lasts longer.
 fn count_isolated(values: &[f64], is_unusual: impl Fn(f64) -> bool) -> usize {
-    values.windows(3).filter(|three| !is_unusual(three[0]) && is_unusual(three[1]) && !is_unusual(three[2])).count()
+    values
+        .array_windows()
+        .filter(|&&[before, value, after]| !is_unusual(before) && is_unusual(value) && !is_unusual(after))
+        .count()
 }

@@ -56,7 +56,7 @@ pub fn series(head: &Head, first_row: usize, width: usize) -> Vec<Series> {
 
 /// The places that have a number in two lines running. A message between the frames seldom does.
 fn places_of_runs(places: &Places) -> Vec<(usize, String)> {
-    let has_run = |lines: &[&Line]| lines.windows(2).any(|pair| pair[0].number + 1 == pair[1].number);
+    let has_run = |lines: &[&Line]| lines.array_windows().any(|[line, next]| line.number + 1 == next.number);
     places.iter().filter(|(_, lines)| has_run(lines)).map(|(place, _)| place.clone()).collect()
 }
 
@@ -85,7 +85,7 @@ fn is_decoration(series: &Series, example: &Line) -> bool {
 fn holds_labels(head: &Head, first_row: usize, column: usize) -> bool {
     let numbered = head.rows(first_row).filter(|line| line.is_number(column));
     let words: Vec<Option<&str>> = numbered.map(|line| word_before(line, column)).collect();
-    let changes = words.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let changes = words.array_windows().filter(|[word, next]| word != next).count();
     changes == 0 || 2 * changes >= words.len()
 }
 

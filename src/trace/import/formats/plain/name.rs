@@ -159,7 +159,7 @@ impl Words {
         let is_a_name = is_identifier(text)
             || self.stem.iter().all(is_only_rate)
             || (self.stem.last().is_some_and(is_rate) && self.stem.len() <= 3);
-        let is_a_setting = self.stem.windows(2).any(|pair| is_number(&pair[0]) && is_rate(&pair[1]));
+        let is_a_setting = self.stem.array_windows().any(|[word, next]| is_number(word) && is_rate(next));
         let has_rate = self.stem.iter().any(|word| is_rate(word) && !is_number(word));
         is_per_second || (has_rate && is_a_name && !is_a_setting && !self.has(DELTA_WORDS))
     }

@@ -65,7 +65,7 @@ pub fn find(head: &Head, first_row: usize, is_headed: bool) -> Title {
     };
     let is_rare = |count: usize| frames.len() >= FEWEST_FRAMES && RARITY * count <= frames.len();
     let are_wholes_rare = is_rare(frames.iter().filter(|it| it.is_bare_and_whole()).count());
-    let are_gaps_rare = is_rare(frames.windows(2).filter(|pair| pair[0].has_empty_line_before(&pair[1])).count());
+    let are_gaps_rare = is_rare(frames.array_windows().filter(|[one, next]| one.has_empty_line_before(next)).count());
     let fewest_decimals = frames.iter().map(Number::decimals).min().unwrap_or(0);
     // A program that prints two decimals or more in every line would not leave them out of one.
     let lacks_decimals = |number: &Number| fewest_decimals >= 2 && number.decimals() < fewest_decimals;
