@@ -18,6 +18,8 @@ use crate::trace::Error;
 
 /// Small enough to stay in a core's cache from the read until its frames are stored.
 pub const BLOCK: usize = 256 << 10;
+/// An allocation starts 16 bytes into a page. On AMD's Zen 3, the system copies a file to there three times as slowly.
+const ALIGNMENT: usize = 64;
 /// Frames are stored by one thread at a time, which is about a third of the work, so more threads would only queue.
 const MAX_THREADS: usize = 4;
 /// A turn usually comes within this many yields. Waking from a sleep takes as long as a block does.
@@ -125,11 +127,13 @@ pub fn feed_in_order(blocks: &impl Blocks, reader: &mut Reader) -> Result<(), Er
 fn work(blocks: &impl Blocks, queue: &Mutex<Queue>, turn_passed: &Condvar) {
     // Even a panic must wake the others, or they would wait for ever.
     let _wake_others = DropGuard::new(turn_passed, Condvar::notify_all);
-    let mut buffer = vec![0; BLOCK];
+    let mut memory = vec![0; BLOCK + ALIGNMENT];
+    let start = memory.as_ptr().align_offset(ALIGNMENT);
+    let buffer = &mut memory[start..][..BLOCK];
     let mut sheet = Sheet::default();
     let mut scanner = lock(queue).reader.scanner().cloned();
     loop {
-        let (number, length) = blocks.read_next(&mut buffer);
+        let (number, length) = blocks.read_next(buffer);
         let text = &buffer[..*length.as_ref().unwrap_or(&0)];
         // Up to its first line end, a block finishes a row of the block before.
         let line_end = scanner.as_ref().and_then(|scanner| memchr::memchr(scanner.line_end(), text));
