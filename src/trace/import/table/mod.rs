@@ -6,6 +6,7 @@
 pub mod cell;
 mod decimal;
 mod head;
+mod matches;
 mod notation;
 mod row;
 mod scanner;

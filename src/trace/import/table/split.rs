@@ -2,16 +2,17 @@
 
 use std::{mem::replace, ops::Range};
 
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
 use memchr::{memchr, memchr_iter};
 
-use super::cell::{ESCAPE, colour_length};
+use super::{
+    cell::{ESCAPE, colour_length},
+    matches::{STRIDE, write_matches},
+};
 
 pub const MAX_LINE: usize = 256 << 10;
 /// How many line breaks a quoted cell may hold. Past that, its quote is taken for a stray one.
 const MAX_QUOTED_LINES: usize = 16;
-/// Bytes that are compared at once, a bit for each.
-const STRIDE: usize = 64;
 /// Offsets that fill a page of memory.
 const LEAST_ROOM: usize = 1024;
 
@@ -114,22 +115,6 @@ impl Offsets {
         self.slots[self.len] = offset as u32;
         self.len += 1;
     }
-}
-
-/// Writes `first` plus the place of each byte that matched, and perhaps rubbish after those. Returns how many matched.
-#[inline(always)]
-fn write_matches<S: Simd>(simd: S, first: u32, matches: mask8x64<S>, room: &mut [u32]) -> usize {
-    let count = matches.to_bitmask().count_ones() as usize;
-    let (low, high) = u8x64::from_fn(simd, |place| place as u8).compress(matches).widen();
-    let ((a, b), (c, d)) = (low.widen(), high.widen());
-    let (room, _) = room[..STRIDE].as_chunks_mut();
-    (a + first).store_array(&mut room[0]);
-    if count > room[0].len() {
-        (b + first).store_array(&mut room[1]);
-        (c + first).store_array(&mut room[2]);
-        (d + first).store_array(&mut room[3]);
-    }
-    count
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
