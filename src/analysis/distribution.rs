@@ -167,10 +167,24 @@ impl Record for Bulk {
     }
 }
 
+/// The lowest bit of this float counts 1, so a smaller number becomes a float by taking the place of its fraction.
+const UNIT_FRACTION: f64 = (1_u64 << 52) as f64;
+/// The bits of a float below its leading eleven.
+const SLOT_SHIFT: u32 = 42;
+/// 0 counts as a half, so that it is just below the other slots.
+const LEAST_SLOTTED: f64 = 0.5;
+
+/// A float's leading bits, which any processor finds for several values at once. A negative value gets a slot above
+/// every positive one's.
 #[inline(always)]
 fn slot_of(value: Nanos) -> u32 {
-    let shift = (value as u64 | 1024).ilog2() - 10;
-    shift * 1024 + (value as u64 >> shift) as u32
+    let float = f64::from_bits(value as u64 | UNIT_FRACTION.to_bits()) - UNIT_FRACTION;
+    let float = if float < LEAST_SLOTTED { LEAST_SLOTTED } else { float };
+    ((float.to_bits() - LEAST_SLOTTED.to_bits()) >> SLOT_SHIFT) as u32
+}
+
+fn least_in_slot(slot: usize) -> Nanos {
+    f64::from_bits(((slot as u64) << SLOT_SHIFT) + LEAST_SLOTTED.to_bits()) as Nanos
 }
 
 impl Bulk {
@@ -191,8 +205,8 @@ impl Bulk {
         let values = &self.waiting[..take(&mut self.waiting_count)];
         let least = values.iter().fold(Nanos::MAX, |least, &value| least.min(value));
         let most = values.iter().fold(Nanos::MIN, |most, &value| most.max(value));
-        let can_overflow = least.unsigned_abs().max(most.unsigned_abs()) > Nanos::MAX as u64 / BATCH as u64;
-        if can_overflow || most < 0 {
+        let is_too_large = least.unsigned_abs().max(most.unsigned_abs()) >= UNIT_FRACTION as u64 / 2;
+        if is_too_large || most < 0 {
             return values.iter().for_each(|&value| self.distribution.record(value));
         }
         self.distribution.note_exactly(values.iter().sum(), least, most);
@@ -206,7 +220,6 @@ impl Bulk {
         for (&slot, &value) in slots.iter().zip(values) {
             match self.counts.get_mut(slot as usize) {
                 Some(count) => *count += 1,
-                // A negative value's slot is above every positive one's.
                 None => self.distribution.add_to_histogram(value, 1),
             }
         }
@@ -215,8 +228,7 @@ impl Bulk {
     pub fn finish(mut self) -> Distribution {
         self.flush();
         for (slot, count) in self.counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
-            let shift = (slot / 1024).saturating_sub(1);
-            self.distribution.add_to_histogram(((slot - shift * 1024) << shift) as Nanos, count.into());
+            self.distribution.add_to_histogram(least_in_slot(slot), count.into());
         }
         self.distribution
     }

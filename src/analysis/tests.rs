@@ -49,6 +49,19 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
+    fn loading_in_bulk_gives_what_recording_each_value_gives(
+        values in prop::collection::vec((-9..9_i64, 0..53_u32, -1..=1_i64), 1..600),
+        is_small: bool,
+    ) {
+        let values = values.iter().map(|&(digit, power, off)| (digit << if is_small { power % 47 } else { power }) + off);
+        let mut singly = Distribution::default();
+        values.clone().for_each(|value| singly.record(value));
+        let in_bulk: Distribution = values.collect();
+        prop_assert_eq!(in_bulk.values().collect::<Vec<_>>(), singly.values().collect::<Vec<_>>());
+        prop_assert_eq!(in_bulk.brief(), singly.brief());
+    }
+
+    #[test]
     fn quantiles_are_within_a_thousandth_of_the_nearest_rank(mut values in prop::collection::vec(prop_oneof![-1_000_000_000..1_000_000_000_i64, -9..5000_i64], 1..200)) {
         let distribution: Distribution = values.iter().copied().collect();
         values.sort_unstable();
