@@ -8,8 +8,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 cargo package --locked --allow-dirty --no-verify --target-dir "$scratch/package"
 tar -xzf "$scratch"/package/package/tickscope-*.crate -C "$scratch"
-# The debug profile and the shared target folder reuse what the tests have built.
-cargo install --locked --debug --path "$scratch"/tickscope-* --root "$scratch" --target-dir "${CARGO_TARGET_DIR:-target}"
+# The dev profile and the shared target folder reuse what the tests have built.
+cargo install --locked --profile dev --path "$scratch"/tickscope-* --root "$scratch" --target-dir "${CARGO_TARGET_DIR:-target}"
 
 traces=$(find traces -type f ! -name README.md -printf '%f\n')
 rm -r "$scratch"/tickscope-*
